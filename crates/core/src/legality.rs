@@ -1,0 +1,126 @@
+//! Reading a move, and saying why it is illegal.
+
+use crate::notation::{clean, excerpt};
+use crate::{Move, Point, Position, RuleSet, Rules, Side, Slide};
+
+/// Why a move cannot be played. Points are given by name.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum IllegalMove {
+    /// The text is not a move.
+    #[error("it is not written like a move (d2, d2xa1, a1-a4 or a1-a4xg7)")]
+    Malformed,
+    /// It names a point that the board lacks.
+    #[error("this board has no point {0:?}")]
+    NoSuchPoint(String),
+    /// The side to move has no legal move.
+    #[error("the game is over")]
+    GameOver,
+    /// It places a man from an empty hand.
+    #[error("{0} has no man left to place")]
+    EmptyHand(Side),
+    /// It slides a man during the placing phase.
+    #[error("{0} still has men in hand, and must place one")]
+    MustPlace(Side),
+    /// It moves or takes a man that is not there.
+    #[error("{0} has no man on {1}")]
+    NoMan(Side, &'static str),
+    /// Its target is not empty.
+    #[error("{0} is occupied")]
+    Occupied(&'static str),
+    /// It jumps with more than three men.
+    #[error("{0} is not next to {1}")]
+    NotAdjacent(&'static str, &'static str),
+    /// It flies under rules without flying.
+    #[error("{0} is not next to {1}, and nobody flies under these rules (for flying, use {2})")]
+    NoFlying(&'static str, &'static str, &'static str),
+    /// The no-return variation bars it.
+    #[error("under --no-return the man may not go straight back into the mill that it just left")]
+    Barred,
+    /// It closes a mill and takes nothing.
+    #[error("it closes a mill, so it must take a man: one of {0}")]
+    CaptureMissing(String),
+    /// It takes a man without closing a mill.
+    #[error("it closes no mill, so it takes no man")]
+    NoMill,
+    /// It takes a man from a mill while others stand outside.
+    #[error("the man on {0} stands in a mill, and others do not")]
+    Protected(&'static str),
+}
+
+impl Move {
+    /// Reads a move in our notation, in either letter case. Nothing says that it is legal.
+    ///
+    /// # Errors
+    /// If the text is not a move between points of the board.
+    pub fn parse(text: &str, rules: &Rules) -> Result<Self, IllegalMove> {
+        let text = clean(text);
+        let point = |name: &str| match name.as_bytes() {
+            [b'a'..=b'z', b'0'..=b'9'] => {
+                rules.board().point(name).ok_or_else(|| IllegalMove::NoSuchPoint(excerpt(name)))
+            }
+            _ => Err(IllegalMove::Malformed),
+        };
+        let (step, capture) = text.split_once('x').map_or((&*text, None), |(a, b)| (a, Some(b)));
+        let (from, to) = step.split_once('-').map_or((None, step), |(a, b)| (Some(a), b));
+        Ok(Self::new(from.map(point).transpose()?, point(to)?, capture.map(point).transpose()?))
+    }
+}
+
+impl Position {
+    /// The position after a move.
+    ///
+    /// # Errors
+    /// If the move is illegal here.
+    pub fn play(&self, played: Move, rules: &Rules) -> Result<Self, IllegalMove> {
+        let mut points = [played.from(), Some(played.to()), played.capture()].into_iter().flatten();
+        if let Some(point) = points.find(|&point| !rules.board().points().contains(point)) {
+            return Err(IllegalMove::NoSuchPoint(format!("number {}", point.index())));
+        }
+        if self.final_value(rules).is_some() {
+            return Err(IllegalMove::GameOver);
+        }
+        self.check_step(played.from(), played.to(), rules)?;
+        self.check_capture(played, rules)?;
+        Ok(self.play_unchecked(played, rules))
+    }
+
+    fn check_step(&self, from: Option<Point>, to: Point, rules: &Rules) -> Result<(), IllegalMove> {
+        let (board, mover) = (rules.board(), self.mover());
+        Err(match from {
+            None if mover.hand == 0 => IllegalMove::EmptyHand(self.side()),
+            Some(_) if !mover.slides(rules) => IllegalMove::MustPlace(self.side()),
+            Some(from) if !mover.men.contains(from) => {
+                IllegalMove::NoMan(self.side(), board.name(from))
+            }
+            _ if !self.empty(rules).contains(to) => IllegalMove::Occupied(board.name(to)),
+            Some(from) if !board.neighbours(from).contains(to) && !mover.flies(rules) => {
+                let mend = match rules.set() {
+                    RuleSet::Merels => "--rules standard",
+                    _ => "--flying",
+                };
+                match mover.total() {
+                    3 => IllegalMove::NoFlying(board.name(from), board.name(to), mend),
+                    _ => IllegalMove::NotAdjacent(board.name(from), board.name(to)),
+                }
+            }
+            Some(from) if mover.bar == Some(Slide { from, to }) => IllegalMove::Barred,
+            _ => return Ok(()),
+        })
+    }
+
+    fn check_capture(&self, played: Move, rules: &Rules) -> Result<(), IllegalMove> {
+        let (board, enemy) = (rules.board(), self.waiter().men);
+        let closes = board.completions(self.mover().men - played.from()).contains(played.to());
+        let prey = board.capturable(enemy);
+        Err(match played.capture() {
+            None if closes && !enemy.is_empty() => {
+                IllegalMove::CaptureMissing(board.sorted_names(prey).join(", "))
+            }
+            Some(_) if !closes => IllegalMove::NoMill,
+            Some(man) if !enemy.contains(man) => IllegalMove::NoMan(!self.side(), board.name(man)),
+            Some(man) if !prey.contains(man) => IllegalMove::Protected(board.name(man)),
+            _ => return Ok(()),
+        })
+    }
+}

@@ -1,0 +1,199 @@
+//! Positions as text: `WHITE/BLACK SIDE WHITE_HAND BLACK_HAND`, and the bars under no-return.
+
+use crate::{Army, Board, Point, Points, Position, Rules, Side, Slide, fen};
+
+/// Why a text or a set-up is not a position.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PositionError {
+    /// The text has the wrong fields.
+    #[error(
+        "write a position as WHITE/BLACK SIDE WHITE_HAND BLACK_HAND, \
+         such as \"a1,d1,g1/a7,b4,d7 w 0 0\", or as a Sanmill FEN"
+    )]
+    Malformed,
+    /// A name is not one of the board's points.
+    #[error("the {board} board has no point {name:?}")]
+    NoSuchPoint {
+        /// The board's title.
+        board: &'static str,
+        /// The name as given.
+        name: String,
+    },
+    /// A man stands outside the board.
+    #[error("a man stands off the board")]
+    OffBoard,
+    /// Two men stand on one point.
+    #[error("{0} is named twice, and a point holds one man")]
+    Twice(&'static str),
+    /// The side to move is neither `w` nor `b`.
+    #[error("the side to move is w or b, not {0:?}")]
+    NoSuchSide(String),
+    /// A count is not a small whole number.
+    #[error("{0:?} is not a number of men")]
+    NotACount(String),
+    /// A side has more men than the rules give it.
+    #[error("{side} has {men} men with those in hand, but {rules} has only {}", rules.men())]
+    TooManyMen {
+        /// The side.
+        side: Side,
+        /// Its men, on the board and in hand.
+        men: usize,
+        /// The rules in force.
+        rules: Rules,
+    },
+    /// The side that has just moved has fewer than three men.
+    #[error("{0} has fewer than three men and has lost, so {0} must be the side to move")]
+    AlreadyLost(Side),
+    /// There are bars, but the rules have none.
+    #[error("the fifth field names barred moves, which only --no-return has")]
+    BarWithoutSwitch,
+    /// The bars are not written as slides.
+    #[error("write the barred moves as WHITE/BLACK, such as g4-g1/-, not as {0:?}")]
+    MalformedBar(String),
+    /// A FEN is malformed, contradicts itself or belongs to rules that we lack.
+    #[error("this Sanmill FEN {0}")]
+    Fen(String),
+}
+
+/// Lower case, without a byte-order mark or outer spaces.
+pub(crate) fn clean(text: &str) -> String {
+    text.trim_matches(|c: char| c == '\u{feff}' || c.is_whitespace()).to_ascii_lowercase()
+}
+
+/// As much of a user's text as a message needs.
+pub(crate) fn excerpt(text: &str) -> String {
+    text.chars().take(24).collect()
+}
+
+impl Board {
+    pub(crate) fn sorted_names(&self, points: Points) -> Vec<&'static str> {
+        let mut names: Vec<&str> = points.map(|point| self.name(point)).collect();
+        names.sort_unstable();
+        names
+    }
+}
+
+impl Position {
+    /// Reads our notation or a Sanmill FEN. Letter case and extra spaces change nothing.
+    ///
+    /// ```
+    /// use merels_core::{Position, Rules};
+    ///
+    /// let rules = Rules::default();
+    /// let position = Position::parse("G1, a1, d1 / a7,b4,d7  w 0 0", &rules)?;
+    /// assert_eq!(position.to_text(&rules), "a1,d1,g1/a7,b4,d7 w 0 0");
+    /// # Ok::<(), merels_core::PositionError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the text is malformed, or the rules allow no such position.
+    pub fn parse(text: &str, rules: &Rules) -> Result<Self, PositionError> {
+        parse(text, rules).map(|(position, _)| position)
+    }
+
+    /// The position in our notation.
+    pub fn to_text(&self, rules: &Rules) -> String {
+        let board = rules.board();
+        let [white, black] = [Side::White, Side::Black].map(|side| self.army(side));
+        let men = |army: &Army| match army.men {
+            Points::NONE => "-".into(),
+            men => board.sorted_names(men).join(","),
+        };
+        let bar = |army: &Army| match army.bar {
+            Some(Slide { from, to }) => format!("{}-{}", board.name(from), board.name(to)),
+            None => "-".into(),
+        };
+        let side = side_letter(self.side());
+        let text = format!("{}/{} {side} {} {}", men(white), men(black), white.hand, black.hand);
+        match white.bar.or(black.bar) {
+            Some(_) => format!("{text} {}/{}", bar(white), bar(black)),
+            None => text,
+        }
+    }
+
+    pub(crate) fn from_colours(
+        rules: &Rules,
+        side: Side,
+        [white, black]: [Army; 2],
+    ) -> Result<Self, PositionError> {
+        match side {
+            Side::White => Self::new(rules, side, white, black),
+            Side::Black => Self::new(rules, side, black, white),
+        }
+    }
+}
+
+/// The position, and the quiet plies that a FEN gives with it.
+pub(crate) fn parse(text: &str, rules: &Rules) -> Result<(Position, u32), PositionError> {
+    let mut text = clean(text).split_whitespace().collect::<Vec<_>>().join(" ");
+    for (loose, tight) in [(" ,", ","), (", ", ","), (" /", "/"), ("/ ", "/")] {
+        text = text.replace(loose, tight);
+    }
+    let fields: Vec<&str> = text.split(' ').collect();
+    if fields[0].contains(['*', '@', 'o']) && fields[0].matches('/').count() == 2 {
+        return fen::parse(&fields, rules);
+    }
+    let (men, side, hands, bars) = match fields[..] {
+        [men, side, white, black] => (men, side, [white, black], "-/-"),
+        [men, side, white, black, bars] if rules.no_return() => (men, side, [white, black], bars),
+        [_, _, _, _, bars] if bars.contains('/') => return Err(PositionError::BarWithoutSwitch),
+        _ => return Err(PositionError::Malformed),
+    };
+    let men = men.split_once('/').ok_or(PositionError::Malformed)?;
+    let bars = bars.split_once('/').ok_or_else(|| PositionError::MalformedBar(excerpt(bars)))?;
+    let army = |men, hand, bar| {
+        let board = rules.board();
+        Ok(Army {
+            men: parse_men(men, board)?,
+            hand: parse_count(hand)?,
+            bar: parse_bar(bar, board)?,
+        })
+    };
+    let armies = [army(men.0, hands[0], bars.0)?, army(men.1, hands[1], bars.1)?];
+    Ok((Position::from_colours(rules, parse_side(side)?, armies)?, 0))
+}
+
+pub(crate) fn side_letter(side: Side) -> char {
+    match side {
+        Side::White => 'w',
+        Side::Black => 'b',
+    }
+}
+
+pub(crate) fn parse_side(text: &str) -> Result<Side, PositionError> {
+    match text {
+        "w" => Ok(Side::White),
+        "b" => Ok(Side::Black),
+        _ => Err(PositionError::NoSuchSide(excerpt(text))),
+    }
+}
+
+pub(crate) fn parse_count(text: &str) -> Result<u8, PositionError> {
+    text.parse().map_err(|_| PositionError::NotACount(excerpt(text)))
+}
+
+fn parse_point(name: &str, board: &Board) -> Result<Point, PositionError> {
+    let unknown = || PositionError::NoSuchPoint { board: board.title(), name: excerpt(name) };
+    board.point(name).ok_or_else(unknown)
+}
+
+fn parse_men(text: &str, board: &Board) -> Result<Points, PositionError> {
+    if text == "-" {
+        return Ok(Points::NONE);
+    }
+    text.split(',').try_fold(Points::NONE, |men, name| match parse_point(name, board)? {
+        point if men.contains(point) => Err(PositionError::Twice(board.name(point))),
+        point => Ok(men | point),
+    })
+}
+
+fn parse_bar(text: &str, board: &Board) -> Result<Option<Slide>, PositionError> {
+    match text.split_once('-') {
+        Some(("", "")) => Ok(None),
+        Some((from, to)) => {
+            Ok(Some(Slide { from: parse_point(from, board)?, to: parse_point(to, board)? }))
+        }
+        None => Err(PositionError::MalformedBar(excerpt(text))),
+    }
+}

@@ -1,0 +1,1 @@
+//! Game records and diagrams for Nine Men's Morris and its family.

@@ -1,0 +1,1 @@
+//! Parallel alpha-beta search for Nine Men's Morris and its family.

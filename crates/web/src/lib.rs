@@ -1,0 +1,1 @@
+//! A browser explorer for Nine Men's Morris and its family.

@@ -1,0 +1,1 @@
+//! Generated opening values and evaluation weights for the merels engine.

@@ -1,0 +1,3 @@
+//! Plays matches between Morris engines.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Retrograde builder and verifier of Morris tables.

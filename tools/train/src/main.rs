@@ -1,0 +1,3 @@
+//! Fits the merels evaluation to the tables.
+
+fn main() {}
