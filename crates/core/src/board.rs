@@ -108,7 +108,7 @@ impl Board {
             points: Points::from_bits((1 << point_names.len()) - 1),
             symmetries: symmetry::derive(&coordinates, &neighbours),
             adjacent: byte_table(|set| set.flat_map(|point| neighbours[point.index()]).collect()),
-            partners: partner_table(&mills),
+            partners: partner_table(&mills, &neighbours),
             point_names,
             edges,
             mills,
@@ -204,14 +204,16 @@ fn coordinates(name: &str) -> (u8, u8) {
     (name.as_bytes()[0] - b'a', name.as_bytes()[1] - b'1')
 }
 
-fn partner_table(mills: &[Points]) -> ByteTable<Partners> {
+fn partner_table(mills: &[Points], neighbours: &[Points]) -> ByteTable<Partners> {
     let mut ways: [Vec<(Point, Points)>; 24] = Default::default();
     for &mill in mills {
         for point in mill {
             let (ways, others) = (&mut ways[point.index()], mill - point);
+            // Every mill through a point holds one of its neighbours, of which it has at most WAYS.
+            let near = others & neighbours[point.index()];
             match ways.iter_mut().find(|(first, _)| others.contains(*first)) {
                 Some((first, seconds)) => *seconds |= others - *first,
-                None => ways.extend(others.last().map(|first| (first, others - first))),
+                None => ways.extend(near.last().map(|first| (first, others - first))),
             }
         }
     }
