@@ -1,3 +1,91 @@
 //! An engine and solver for Nine Men's Morris and its family.
 
-fn main() {}
+mod board;
+mod context;
+mod input;
+mod output;
+mod perft;
+mod rules;
+
+use std::ffi::OsString;
+use std::io::Write;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
+
+use crate::context::{Context, GlobalArgs};
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+const EXAMPLES: &str = "\
+Examples:
+  merels analyze                          the best first moves
+  merels analyze --moves \"d2 d6 f4\"       the best replies to an opening
+  merels rules                            the games and their boards
+  merels help analyze                     more about one command";
+
+const COMPLETION_EXAMPLES: &str = "\
+Examples:
+  source <(merels completions bash)
+  merels completions fish > ~/.config/fish/completions/merels.fish";
+
+/// An engine and solver for Nine Men's Morris and its family
+#[derive(Parser)]
+#[command(name = "merels", version, after_help = EXAMPLES, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    global: GlobalArgs,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Rules(rules::Args),
+    Perft(perft::Args),
+    /// Print a script that completes commands and flags in a shell
+    #[command(after_help = COMPLETION_EXAMPLES)]
+    Completions {
+        /// The shell that will read the script
+        shell: Shell,
+    },
+}
+
+fn main() -> ExitCode {
+    match run(Cli::parse_from(std::env::args_os().map(shield_position))) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if output::is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            output::error(&error);
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(cli: Cli) -> Result<()> {
+    let context = Context::new(cli.global)?;
+    match cli.command {
+        Command::Rules(args) => rules::run(&args, &context),
+        Command::Perft(args) => perft::run(&args, &context),
+        Command::Completions { shell } => print_completions(shell),
+    }
+}
+
+/// Puts a space before a position in which White has no men (`-/- w 9 9`), so that it is not read
+/// as a flag. Letting positions begin with any hyphen would turn misspelt flags into positions.
+fn shield_position(word: OsString) -> OsString {
+    match word.to_str() {
+        Some(text) if text.starts_with("-/") || text.starts_with("- ") => format!(" {text}").into(),
+        _ => word,
+    }
+}
+
+fn print_completions(shell: Shell) -> Result<()> {
+    // The generator panics if it cannot write, so it is kept away from pipes.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "merels", &mut script);
+    Ok(std::io::stdout().write_all(&script)?)
+}

@@ -1,0 +1,123 @@
+//! The flags that every command takes, and what they resolve to.
+
+use std::env;
+use std::num::NonZeroU16;
+use std::path::PathBuf;
+
+use anyhow::{Context as _, Result};
+use clap::builder::RangedU64ValueParser;
+use etcetera::BaseStrategy;
+use merels_core::Rules;
+
+/// More threads than any machine can use; a slip of the finger beyond it would exhaust memory.
+pub const MOST_THREADS: u64 = 1024;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Options of every command")]
+pub struct GlobalArgs {
+    /// The game: merels, standard, five, six, seven, twelve, morabaraba or lasker
+    /// [default: $MERELS_RULES, or merels]
+    #[arg(long, global = true, value_name = "NAME")]
+    rules: Option<Rules>,
+    #[command(flatten)]
+    switches: Switches,
+    /// The folder of tables [default: $MERELS_DB, or the platform's data folder]
+    #[arg(long, global = true, value_name = "DIR")]
+    db: Option<PathBuf>,
+    /// Threads to work with [default: all cores]
+    #[arg(long, global = true, value_name = "N")]
+    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=MOST_THREADS))]
+    threads: Option<usize>,
+    /// Print one JSON object a line
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(clap::Args, Clone, Copy)]
+struct Switches {
+    /// A side with three men moves to any empty point
+    #[arg(long, global = true, overrides_with = "no_flying")]
+    flying: bool,
+    /// Nobody flies
+    #[arg(long, global = true)]
+    no_flying: bool,
+    /// A man may not go straight back into the mill that it just left
+    #[arg(long, global = true)]
+    no_return: bool,
+    /// Draw after N plies with no placing and no capture
+    #[arg(long, global = true, value_name = "N")]
+    draw_after: Option<NonZeroU16>,
+}
+
+impl Switches {
+    fn applied_to(self, rules: Rules) -> Rules {
+        rules
+            .with_flying((rules.flying() || self.flying) && !self.no_flying)
+            .with_no_return(rules.no_return() || self.no_return)
+            .with_draw_after(self.draw_after.or(rules.draw_after()))
+    }
+}
+
+/// What the global flags and the environment ask for.
+#[allow(dead_code)]
+pub struct Context {
+    /// The rules in force, with their switches.
+    pub rules: Rules,
+    /// The folder of tables. It need not exist.
+    pub folder: PathBuf,
+    /// The size of rayon's global pool.
+    pub threads: usize,
+    /// Whether results are for scripts.
+    pub json: bool,
+    rules_named: bool,
+    switches: Switches,
+}
+
+impl Context {
+    /// Resolves the flags, and starts rayon's global pool.
+    pub fn new(args: GlobalArgs) -> Result<Self> {
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(args.threads.unwrap_or(0))
+            .build_global()
+            .context("cannot start the threads: ask for fewer with --threads")?;
+        Ok(Self {
+            rules: args.switches.applied_to(args.rules.map_or_else(default_rules, Ok)?),
+            folder: args.db.map_or_else(default_folder, Ok)?,
+            threads: rayon::current_num_threads(),
+            json: args.json,
+            rules_named: args.rules.is_some(),
+            switches: args.switches,
+        })
+    }
+
+    /// Some rules, changed by the switches on the command line.
+    pub fn switched(&self, rules: Rules) -> Rules {
+        self.switches.applied_to(rules)
+    }
+
+    /// The rules for a record that may name its own: `--rules`, else the record's, else the
+    /// default. The switches apply to whichever it is.
+    #[allow(dead_code)]
+    pub fn rules_for_record(&self, recorded: Option<Rules>) -> Rules {
+        match recorded {
+            Some(rules) if !self.rules_named => self.switched(rules),
+            _ => self.rules,
+        }
+    }
+}
+
+fn default_rules() -> Result<Rules> {
+    match env::var_os("MERELS_RULES").filter(|name| !name.is_empty()) {
+        Some(name) => name.to_string_lossy().parse().context("in MERELS_RULES"),
+        None => Ok(Rules::default()),
+    }
+}
+
+fn default_folder() -> Result<PathBuf> {
+    if let Some(folder) = env::var_os("MERELS_DB").filter(|folder| !folder.is_empty()) {
+        return Ok(folder.into());
+    }
+    let platform = etcetera::base_strategy::choose_native_strategy()
+        .context("there is no home folder to keep tables in: name a folder with --db")?;
+    Ok(platform.data_dir().join("merels"))
+}

@@ -1,0 +1,46 @@
+//! Results to standard output and messages to standard error, in colour only on a terminal.
+//!
+//! `println!` panics on a closed pipe. These functions return the error, which `main` keeps quiet.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use anstyle::{AnsiColor, Style};
+use anyhow::Result;
+use serde::Serialize;
+
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
+const ERROR: Style = AnsiColor::Red.on_default().bold();
+
+/// Prints a result and ends its line.
+pub fn print(text: impl Display) -> Result<()> {
+    Ok(anstream::stdout().write_all(format!("{text}\n").as_bytes())?)
+}
+
+/// Prints a result as one line of JSON.
+pub fn print_json(result: &impl Serialize) -> Result<()> {
+    Ok(writeln!(io::stdout(), "{}", serde_json::to_string(result)?)?)
+}
+
+/// Prints a message that is no part of the result.
+pub fn note(text: impl Display) {
+    // With standard error closed there is nobody left to tell.
+    let _ = writeln!(anstream::stderr(), "{text}");
+}
+
+/// Prints an error with its causes, on one line.
+pub fn error(error: &anyhow::Error) {
+    note(format_args!("{ERROR}error:{ERROR:#} {error:#}"));
+}
+
+/// Whether the error only means that the reader of our output has gone.
+pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
+    causes.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// A count with its thousands apart: `1,234,567`.
+pub fn count(number: u64) -> String {
+    indicatif::HumanCount(number).to_string()
+}
