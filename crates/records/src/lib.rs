@@ -1,1 +1,30 @@
 //! Game records and diagrams for Nine Men's Morris and its family.
+//!
+//! A [`Reader`] streams [`Record`]s from PGN, PlayOK's export or a pasted list of moves. A record
+//! writes itself as PGN, and a [`Diagram`] draws a position as SVG.
+//!
+//! ```
+//! use merels_core::Rules;
+//! use merels_records::Reader;
+//!
+//! let pasted = "Club night\n1. A1 b2 2. d1 d2 3. g1 xb2";
+//! let mut record = Reader::new(pasted.as_bytes(), Rules::default()).next().unwrap()?;
+//! record.set_tag("White", "Anna");
+//! assert_eq!(record.tag("Event"), Some("Club night"));
+//! assert!(record.to_pgn().contains("3. g1xb2 *"));
+//! # Ok::<(), merels_records::RecordError>(())
+//! ```
+
+mod diagram;
+mod error;
+mod read;
+mod record;
+mod tags;
+mod text;
+mod write;
+
+pub use diagram::{Diagram, Label};
+pub use error::{Fault, RecordError, Warning};
+pub use read::{MAX_BYTES, MAX_NESTING, MAX_PLIES, Reader};
+pub use record::{GameResult, Note, Record};
+pub use write::{move_number, numbered_line};
