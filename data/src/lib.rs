@@ -1,1 +1,6 @@
 //! Generated opening values and evaluation weights for the merels engine.
+
+/// The tables of the first eight plies of `merels` and `standard`, one after another.
+///
+/// With both games built, `merels db openings data/openings.tables` remakes the file.
+pub static OPENINGS: &[u8] = include_bytes!("../openings.tables");

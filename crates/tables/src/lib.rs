@@ -1,1 +1,46 @@
 //! Memory-mapped endgame and opening tables for Nine Men's Morris and its family.
+//!
+//! [`Tables`] is the set of files that serves some rules. A [`Prober`] looks positions up in it,
+//! and a [`Solver`] searches from any other position down to it. Both answer exactly or not at all.
+//!
+//! ```
+//! use merels_core::{Position, Rules, Value};
+//! use merels_tables::{Solver, Tables};
+//!
+//! let rules = Rules::default();
+//! let won = Position::parse("a1,d1,g4/a7,b4,d7 w 0 0", &rules)?;
+//! let lost = won.play(merels_core::Move::parse("g4-g1xa7", &rules)?, &rules)?;
+//! assert_eq!(Solver::new(&Tables::none(&rules)).solve(&lost)?, Value::Loss(0));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod error;
+mod file;
+mod grade;
+mod index;
+mod info;
+mod mapping;
+mod material;
+mod piece;
+mod prober;
+mod set;
+mod solver;
+
+pub use error::{Fault, SolveError, TableError};
+pub use info::TableInfo;
+pub use material::{Material, MaterialError};
+pub use prober::Prober;
+pub use set::Tables;
+pub use solver::Solver;
+
+/// The index and the file format, for the builder. Not a stable interface.
+#[doc(hidden)]
+pub mod raw {
+    pub use crate::error::build_command;
+    pub use crate::file::{Counts, Table, TableId, write_table};
+    pub use crate::grade::Grade;
+    pub use crate::index::{
+        Block, Classes, Closing, Closings, Layout, Orbit, Ranks, binomial, subsets,
+    };
+    pub use crate::piece::{PIECE, Packed, Packer, Unpacker, values_hash};
+}

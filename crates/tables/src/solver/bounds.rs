@@ -1,0 +1,126 @@
+//! What the solver has proved so far, by position and up to symmetry.
+
+use merels_core::{Move, Position, Rules, Symmetry, Value};
+
+use crate::index::Classes;
+
+/// The table grows as it fills, from the first of these sizes to the second, so that a short
+/// search touches little memory.
+const BUCKETS: [usize; 2] = [1 << 12, 1 << 23];
+
+/// A position, the same for all its images, and the symmetry that leads to the chosen image.
+#[derive(Clone, Copy)]
+pub(super) struct Key {
+    /// All of the position, so two never collide. The hands are in the top byte.
+    bits: u64,
+    symmetry: &'static Symmetry,
+    board: &'static merels_core::Board,
+}
+
+impl Key {
+    /// The key of a position with no bars.
+    pub(super) fn of(position: &Position, rules: &Rules) -> Option<Self> {
+        let (board, mover, waiter) = (rules.board(), position.mover(), position.waiter());
+        if mover.bar.or(waiter.bar).is_some() {
+            return None;
+        }
+        let orbit = Classes::of(board, mover.men.len()).orbit(mover.men);
+        let symmetry = match orbit.symmetries.is_power_of_two() {
+            true => &board.symmetries()[orbit.symmetry()],
+            false => (orbit.each_symmetry().map(|number| &board.symmetries()[number]))
+                .min_by_key(|symmetry| symmetry.points(waiter.men))?,
+        };
+        let bits = u64::from(mover.hand << 4 | waiter.hand) << 56
+            | u64::from(orbit.leader.bits()) << 24
+            | u64::from(symmetry.points(waiter.men).bits());
+        Some(Self { bits, symmetry, board })
+    }
+
+    fn to_position(self, played: Move) -> Option<Move> {
+        let back = |image| self.board.points().find(|&point| self.symmetry.point(point) == image);
+        Some(Move::new(
+            played.from().and_then(back),
+            back(played.to())?,
+            played.capture().and_then(back),
+        ))
+    }
+}
+
+/// Bounds on a position's value, and the move that proved the lower one.
+#[derive(Clone, Copy)]
+pub(super) struct Known {
+    pub(super) lower: Value,
+    pub(super) upper: Value,
+    pub(super) best: Option<Move>,
+}
+
+impl Known {
+    pub(super) const NOTHING: Self =
+        Self { lower: Value::Loss(0), upper: Value::Win(1), best: None };
+}
+
+#[derive(Clone, Copy, Default)]
+struct Entry {
+    key: u64,
+    /// Plies, whose parity tells a win from a loss, or `u16::MAX` for a draw.
+    bounds: [u16; 2],
+    best: u16,
+}
+
+/// Two entries a bucket: the one with more men in hand, which cost more to prove, and the latest.
+pub(super) struct Bounds {
+    buckets: Vec<[Entry; 2]>,
+    stored: usize,
+}
+
+impl Default for Bounds {
+    fn default() -> Self {
+        Self { buckets: vec![Default::default(); BUCKETS[0]], stored: 0 }
+    }
+}
+
+impl Bounds {
+    pub(super) fn get(&self, key: &Key) -> Known {
+        let value = |plies: u16| match plies {
+            u16::MAX => Value::Draw,
+            _ if plies.is_multiple_of(2) => Value::Loss(plies),
+            _ => Value::Win(plies),
+        };
+        let entry = self.buckets[self.bucket(key.bits)].iter().find(|entry| entry.key == key.bits);
+        entry.map_or(Known::NOTHING, |entry| Known {
+            lower: value(entry.bounds[0]),
+            upper: value(entry.bounds[1]),
+            best: Move::from_bits(entry.best).and_then(|best| key.to_position(best)),
+        })
+    }
+
+    pub(super) fn put(&mut self, key: &Key, known: Known) {
+        self.stored += 1;
+        if self.stored > self.buckets.len() && self.buckets.len() < BUCKETS[1] {
+            let larger = vec![Default::default(); 2 * self.buckets.len()];
+            let entries = std::mem::replace(&mut self.buckets, larger).into_flattened();
+            entries.into_iter().filter(|entry| entry.key != 0).for_each(|entry| self.insert(entry));
+        }
+        self.insert(Entry {
+            key: key.bits,
+            bounds: [known.lower, known.upper].map(|value| value.plies().unwrap_or(u16::MAX)),
+            best: known.best.map_or(0, |best| best.mapped(key.symmetry).to_bits()),
+        });
+    }
+
+    fn insert(&mut self, entry: Entry) {
+        let bucket = self.bucket(entry.key);
+        let [costly, latest] = &mut self.buckets[bucket];
+        if costly.key == entry.key {
+            *costly = entry;
+        } else if entry.key >> 56 >= costly.key >> 56 {
+            *latest = std::mem::replace(costly, entry);
+        } else {
+            *latest = entry;
+        }
+    }
+
+    fn bucket(&self, key: u64) -> usize {
+        (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - self.buckets.len().ilog2())) as usize
+    }
+}

@@ -1,0 +1,251 @@
+//! Exact alpha-beta from any position down to the tables.
+//!
+//! Only a few layers of the placing phase are stored. It has no cycles, so a plain search bridges
+//! the plies between them, and its result is exact.
+
+mod bounds;
+mod order;
+
+use std::cmp::Reverse;
+
+use merels_core::{Move, Position, Rules, Value};
+
+use self::bounds::{Bounds, Key, Known};
+use crate::{Material, Prober, SolveError, Tables};
+
+/// The memory for unpacked pieces. Proving the start without opening tables fills most of it.
+const CACHE: usize = 1 << 30;
+/// The nodes after which a set-up that no game reaches is given up.
+const SET_UP_NODES: u64 = 20_000_000;
+/// The plies shown of a drawn line, which has no end.
+const DRAWN_LINE: usize = 8;
+
+/// Solves positions exactly. It remembers what it proves, so keep one for a batch.
+pub struct Solver {
+    rules: Rules,
+    prober: Prober,
+    bounds: Bounds,
+    nodes: u64,
+    table_hits: u64,
+    node_limit: u64,
+    /// The material of the position being solved.
+    root: Material,
+    stop: Box<dyn Fn() -> bool + Send>,
+}
+
+impl Solver {
+    /// A solver over these tables.
+    pub fn new(tables: &Tables) -> Self {
+        Self {
+            rules: *tables.rules(),
+            prober: Prober::with_cache(tables, CACHE),
+            bounds: Bounds::default(),
+            nodes: 0,
+            table_hits: 0,
+            node_limit: u64::MAX,
+            root: Material::moving(3, 3),
+            stop: Box::new(|| false),
+        }
+    }
+
+    /// Makes later calls fail with [`SolveError::Stopped`] once `stop` is true. It is asked every
+    /// few dozen positions, and a position that needs no search is still answered.
+    pub fn stop_when(&mut self, stop: impl Fn() -> bool + Send + 'static) {
+        self.stop = Box::new(stop);
+    }
+
+    /// The tables that it reads.
+    pub fn tables(&self) -> &Tables {
+        self.prober.tables()
+    }
+
+    /// The positions that it has entered so far.
+    pub fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    /// The positions that a table has answered so far.
+    pub fn table_hits(&self) -> u64 {
+        self.table_hits
+    }
+
+    /// The true value and distance of a position, whatever repetitions and quiet plies came before.
+    ///
+    /// # Errors
+    /// If a table is missing or damaged, or the position is of a kind that cannot be solved.
+    pub fn solve(&mut self, position: &Position) -> Result<Value, SolveError> {
+        if let Some(value) = position.final_value(&self.rules) {
+            return Ok(value);
+        }
+        if let Some(value) = self.prober.probe(position)? {
+            self.table_hits += 1;
+            return Ok(value);
+        }
+        self.begin(position)?;
+        // Each test asks "at least this much?", and its answer is the next guess.
+        let (mut lower, mut upper, mut guess) = (Value::Loss(0), Value::Win(1), Value::Draw);
+        while lower < upper {
+            let target = if guess > lower { guess } else { next_better(lower) };
+            guess = self.test(position, target)?;
+            if guess >= target { lower = guess } else { upper = guess }
+        }
+        Ok(lower)
+    }
+
+    /// The value of each move for the side that plays it, the best first.
+    ///
+    /// # Errors
+    /// As [`Solver::solve`].
+    pub fn move_values(&mut self, position: &Position) -> Result<Vec<(Move, Value)>, SolveError> {
+        let mut values = Vec::new();
+        for played in position.moves(&self.rules) {
+            let reply = self.solve(&position.play_unchecked(played, &self.rules))?;
+            values.push((played, reply.before()));
+        }
+        values.sort_by_key(|&(_, value)| Reverse(value));
+        Ok(values)
+    }
+
+    /// Best play to the end of the game, or a few plies of a draw. It ends early where the tables
+    /// do, or when it is told to stop.
+    ///
+    /// # Errors
+    /// As [`Solver::solve`].
+    pub fn line(&mut self, position: &Position) -> Result<Vec<Move>, SolveError> {
+        let (mut position, mut value) = (*position, self.solve(position)?);
+        let length = value.plies().map_or(DRAWN_LINE, usize::from);
+        let mut line = Vec::new();
+        while line.len() < length && self.tables().solves(&position) {
+            let played = match self.move_keeping(&position, value) {
+                Ok(Some(played)) => played,
+                Ok(None) | Err(SolveError::Stopped) => break,
+                Err(error) => return Err(error),
+            };
+            line.push(played);
+            (position, value) = (position.play_unchecked(played, &self.rules), after(value));
+        }
+        Ok(line)
+    }
+
+    fn move_keeping(
+        &mut self,
+        position: &Position,
+        value: Value,
+    ) -> Result<Option<Move>, SolveError> {
+        self.begin(position)?;
+        for played in order::moves(position, &self.rules, None) {
+            if self.test_move(position, played, value)? >= value {
+                return Ok(Some(played));
+            }
+        }
+        Ok(None)
+    }
+
+    fn begin(&mut self, position: &Position) -> Result<(), SolveError> {
+        self.root = Material::of(position);
+        if self.rules.slides_while_placing() && !self.root.is_moving() {
+            return Err(SolveError::MixedPhase);
+        }
+        let reachable = self.root.has_table(&self.rules);
+        self.node_limit = if reachable { u64::MAX } else { self.nodes + SET_UP_NODES };
+        Ok(())
+    }
+
+    /// Tests whether the position is worth `target`. A result of `target` or more is a lower bound
+    /// on its value, and a smaller one is an upper bound.
+    fn test(&mut self, position: &Position, target: Value) -> Result<Value, SolveError> {
+        self.count_node()?;
+        if let Some(value) = position.final_value(&self.rules) {
+            return Ok(value);
+        }
+        if let Some(value) = self.prober.probe_until(position, target)? {
+            self.table_hits += 1;
+            return Ok(value);
+        }
+        let material = Material::of(position);
+        if material.is_moving()
+            && let Some(missing) = self.tables().missing_for(material)
+        {
+            return Err(self.missing(missing));
+        }
+
+        let key = Key::of(position, &self.rules);
+        let mut known = key.map_or(Known::NOTHING, |key| self.bounds.get(&key));
+        if known.lower >= target {
+            return Ok(known.lower);
+        }
+        if known.upper < target {
+            return Ok(known.upper);
+        }
+
+        let mut best = Value::Loss(0);
+        for played in order::moves(position, &self.rules, known.best) {
+            best = best.max(self.test_move(position, played, target)?);
+            if best >= target {
+                known.best = Some(played);
+                break;
+            }
+        }
+        *if best >= target { &mut known.lower } else { &mut known.upper } = best;
+        if let Some(key) = key {
+            self.bounds.put(&key, known);
+        }
+        Ok(best)
+    }
+
+    /// As [`Solver::test`], for one move.
+    fn test_move(
+        &mut self,
+        position: &Position,
+        played: Move,
+        target: Value,
+    ) -> Result<Value, SolveError> {
+        let next = position.play_unchecked(played, &self.rules);
+        // The move is worth the target unless the reply does better than the value that matches it.
+        match target {
+            Value::Loss(0 | 2) => {
+                Ok(next.final_value(&self.rules).unwrap_or(Value::Win(1)).before())
+            }
+            _ => Ok(self.test(&next, next_better(after(target)))?.before()),
+        }
+    }
+
+    fn count_node(&mut self) -> Result<(), SolveError> {
+        self.nodes += 1;
+        if self.nodes > self.node_limit {
+            return Err(SolveError::Unreachable);
+        }
+        if self.nodes.is_multiple_of(32) && (self.stop)() {
+            return Err(SolveError::Stopped);
+        }
+        Ok(())
+    }
+
+    fn missing(&self, material: Material) -> SolveError {
+        let whole_game = !self.root.is_moving() && self.root.most_men() == self.rules.men();
+        let command = self.tables().build_command((!whole_game).then(|| self.root.most_men()));
+        SolveError::Missing { material, command }
+    }
+}
+
+/// Longer than any game, so that it stands for every long win or loss.
+const FAR: u16 = 1000;
+
+/// The least value above this one, which is not a win in one.
+fn next_better(value: Value) -> Value {
+    match value {
+        Value::Loss(FAR..) => Value::Draw,
+        Value::Loss(plies) => Value::Loss(plies + 2),
+        Value::Draw => Value::Win(FAR + 1),
+        Value::Win(plies) => Value::Win(plies - 2),
+    }
+}
+
+/// The opposite of [`Value::before`], for a game that goes on.
+fn after(value: Value) -> Value {
+    match value {
+        Value::Loss(plies) => Value::Win(plies - 1),
+        Value::Draw => Value::Draw,
+        Value::Win(plies) => Value::Loss(plies - 1),
+    }
+}
