@@ -1,0 +1,255 @@
+//! Alpha-beta below the root.
+//!
+//! A rating at or below `alpha` is an upper bound, and one at or above `beta` a lower bound. Two
+//! promises make decisive ratings proofs, however much is pruned or reduced:
+//!
+//! - a win above `alpha` rests on a move to a position that is proved lost;
+//! - a loss below `beta` rests on every move, so none is skipped until one has escaped the loss.
+
+use merels_core::cpu::Bits;
+use merels_core::{Move, Position};
+
+use crate::key::{Image, Key};
+use crate::ordering::Moves;
+use crate::rating::{self, DRAW, INFINITE, MAX_ESTIMATE, PROVED, Rating, WIN, is_decisive};
+use crate::transposition::{Bound, Entry};
+use crate::worker::{MAX_PLY, Worker};
+
+/// Smaller subtrees are not worth sharing out among threads.
+const MIN_CLAIM_DEPTH: i32 = 4;
+
+/// An uncached probe costs as much as hundreds of nodes. Within this depth of the horizon, probes
+/// are free at first, and then rationed to one in so many nodes.
+const RATIONED_DEPTH: i32 = 4;
+const FREE_PROBES: u64 = 2000;
+const NODES_PER_PROBE: u64 = 128;
+
+/// What is asked of one node.
+#[derive(Clone, Copy)]
+pub(crate) struct Task {
+    pub(crate) alpha: Rating,
+    pub(crate) beta: Rating,
+    pub(crate) depth: i32,
+    pub(crate) ply: usize,
+}
+
+impl Task {
+    /// The same question, put to the other side after a move.
+    pub(crate) fn reply(self) -> Self {
+        Self { alpha: -self.beta, beta: -self.alpha, depth: self.depth - 1, ply: self.ply + 1 }
+    }
+
+    /// Only asks whether the rating is above `alpha`.
+    fn scout(self, reduction: i32) -> Self {
+        Self { beta: self.alpha + 1, depth: self.depth - reduction, ..self }
+    }
+}
+
+impl Worker<'_> {
+    /// Rates the position that stands at `task.ply` on the path. `PV` nodes have a wide window.
+    #[inline(always)]
+    pub(crate) fn search<const PV: bool>(
+        &mut self,
+        cpu: impl Bits,
+        position: &Position,
+        task: Task,
+    ) -> Rating {
+        self.count_node();
+        if PV {
+            self.memory.lines[task.ply].clear();
+        }
+        if let Some(value) = position.final_value(&self.rules) {
+            return rating::from_root(rating::of_value(value), task.ply);
+        }
+        if self.shared.draws.end(position, self.path[task.ply].quiet) || self.repeats(task.ply) {
+            return DRAW;
+        }
+        if task.depth <= 0 || task.ply == MAX_PLY {
+            return (self.consult_tables(position, task))
+                .unwrap_or_else(|| self.shared.evaluator.rate(position, &self.rules));
+        }
+        cpu.run(
+            #[inline(always)]
+            || self.expand::<PV>(cpu, position, task),
+        )
+    }
+
+    /// Rates a live position above the horizon.
+    #[inline(always)]
+    fn expand<const PV: bool>(
+        &mut self,
+        cpu: impl Bits,
+        position: &Position,
+        task: Task,
+    ) -> Rating {
+        let Task { alpha, beta, depth, ply } = task;
+
+        // No win from here can be shorter than one already found, nor any loss.
+        let (fastest_win, fastest_loss) = (WIN - ply as Rating - 1, ply as Rating + 2 - WIN);
+        if fastest_win <= alpha {
+            return fastest_win;
+        }
+        if fastest_loss >= beta {
+            return fastest_loss;
+        }
+
+        // An earlier visit or a table may have the answer.
+        let image = Image::of(position, self.path[ply].key, self.rules.board());
+        let entry = self.shared.transpositions.get(image.key);
+        if !PV && let Some(rating) = entry.and_then(|entry| self.recall(entry, image.key, task)) {
+            return rating;
+        }
+        if let Some(rating) = self.consult_tables(position, task) {
+            return rating;
+        }
+
+        // So far ahead that a shallow search is unlikely to change the verdict.
+        let estimate = match entry {
+            Some(entry) => entry.estimate,
+            None => self.shared.evaluator.rate(position, &self.rules),
+        };
+        if !PV && depth <= 4 && !is_decisive(beta) && estimate - 500 * depth >= beta {
+            return estimate;
+        }
+
+        let hint = entry.map_or(0, |entry| entry.best);
+        let mut moves = Moves::new();
+        let (history, last) = (&self.memory.history, self.path[ply].last);
+        moves.generate(position, &self.rules, history, last, |it| image.map(it).to_bits() == hint);
+        let (rating, best) = self.try_moves::<PV>(cpu, position, &mut moves, task);
+        if self.halted {
+            return DRAW;
+        }
+
+        let bound = if rating >= beta {
+            self.memory.history.learn(position, last, &moves, depth);
+            Bound::Lower
+        } else if rating > alpha {
+            Bound::Exact
+        } else {
+            Bound::Upper
+        };
+        let best = best.map_or(hint, |best| image.map(best).to_bits());
+        let entry = Entry { rating: rating::from_node(rating, ply), bound, depth, best, estimate };
+        self.shared.transpositions.put(image.key, entry);
+        rating
+    }
+
+    /// The best rating among the moves, and its move if it is above `alpha`.
+    #[inline(always)]
+    fn try_moves<const PV: bool>(
+        &mut self,
+        cpu: impl Bits,
+        position: &Position,
+        moves: &mut Moves,
+        mut task: Task,
+    ) -> (Rating, Option<Move>) {
+        let claims = self.shared.claims.filter(|_| task.depth >= MIN_CLAIM_DEPTH);
+        let (mut best_rating, mut best) = (-INFINITE, None);
+        task.depth += i32::from(moves.len() == 1);
+        while let Some(played) = moves.next() {
+            let child = self.descend(position, played, task.ply);
+            let key = self.path[task.ply + 1].key;
+            if task.depth > 1 {
+                self.shared.transpositions.prefetch(key);
+            }
+            let rating = if moves.tried() == 1 {
+                -self.search::<PV>(cpu, &child, task.reply())
+            } else if claims.is_some_and(|claims| claims.is_claimed(key)) && moves.put_off() {
+                continue;
+            } else {
+                let reduction = reduction(task.depth, moves.tried());
+                claims.inspect(|claims| claims.claim(key));
+                let rating = self.challenge::<PV>(cpu, &child, task, reduction);
+                claims.inspect(|claims| claims.release(key));
+                rating
+            };
+            if self.halted {
+                break;
+            }
+            best_rating = best_rating.max(rating);
+            if rating > task.alpha {
+                (task.alpha, best) = (rating, Some(played));
+                if PV {
+                    self.extend_line(task.ply, played);
+                }
+                if rating >= task.beta {
+                    break;
+                }
+            }
+        }
+        (best_rating, best)
+    }
+
+    /// Rates a move that is not expected to beat `alpha`: cheaply, and in full only if it does.
+    #[inline(always)]
+    pub(crate) fn challenge<const PV: bool>(
+        &mut self,
+        cpu: impl Bits,
+        child: &Position,
+        task: Task,
+        mut reduction: i32,
+    ) -> Rating {
+        loop {
+            let rating = -self.search::<false>(cpu, child, task.scout(reduction).reply());
+            if rating <= task.alpha || self.halted {
+                return rating;
+            }
+            if reduction == 0 {
+                return if PV { -self.search::<true>(cpu, child, task.reply()) } else { rating };
+            }
+            reduction = 0;
+        }
+    }
+
+    /// The rating of an earlier visit, if it answers the task.
+    #[inline(always)]
+    fn recall(&self, entry: Entry, key: Key, task: Task) -> Option<Rating> {
+        let rating = rating::from_root(entry.rating, task.ply);
+        let is_proof = if rating >= task.beta { rating >= PROVED } else { rating <= -PROVED };
+        let reliable = if is_proof {
+            let quiet = self.path[task.ply].quiet;
+            key.is_unique() && self.shared.draws.allow(entry.rating, task.ply, quiet)
+        } else {
+            entry.depth >= task.depth
+        };
+        (reliable && entry.decides(rating, task.beta)).then_some(rating)
+    }
+
+    /// The rating that the tables give, if they hold the position and it is worth a probe.
+    #[inline(always)]
+    fn consult_tables(&mut self, position: &Position, task: Task) -> Option<Rating> {
+        let tables = self.shared.tables?;
+        let affordable = task.depth > RATIONED_DEPTH
+            || task.ply <= 2
+            || self.table_hits < FREE_PROBES + self.nodes / NODES_PER_PROBE;
+        if affordable && tables.covers(position) {
+            self.rate_by_table(position, task)
+        } else {
+            None
+        }
+    }
+
+    fn rate_by_table(&mut self, position: &Position, task: Task) -> Option<Rating> {
+        let rating = rating::of_value(self.probe(position)?);
+        let (draws, quiet) = (&self.shared.draws, self.path[task.ply].quiet);
+        if rating == DRAW || draws.allow(rating, task.ply, quiet) {
+            let (key, depth) = (self.path[task.ply].key, MAX_PLY as i32);
+            let entry = Entry { rating, bound: Bound::Exact, depth, best: 0, estimate: DRAW };
+            self.shared.transpositions.put(key, entry);
+            return Some(rating::from_root(rating, task.ply));
+        }
+        // A drawing rule may come first. If the search can see that far, let it decide.
+        let likely = rating.signum() * (MAX_ESTIMATE - rating::plies(rating));
+        (draws.plies_left(quiet) > task.depth.max(0) as u32).then_some(likely)
+    }
+}
+
+/// The plies by which to shorten the search of the move that is tried in this place.
+#[inline(always)]
+pub(crate) fn reduction(depth: i32, place: usize) -> i32 {
+    if depth < 3 {
+        return 0;
+    }
+    ((depth.ilog2() * place.ilog2()) as i32 / 2).min(depth - 2)
+}
