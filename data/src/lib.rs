@@ -1,5 +1,7 @@
 //! Generated opening values and evaluation weights for the merels engine.
 
+pub mod weights;
+
 /// The tables of the first eight plies of `merels` and `standard`, one after another.
 ///
 /// With both games built, `merels db openings data/openings.tables` remakes the file.

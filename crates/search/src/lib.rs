@@ -35,3 +35,10 @@ pub use bench::bench_games;
 pub use limits::{Limits, Stop};
 pub use report::{Line, Report, Score};
 pub use searcher::{SearchError, Searcher};
+
+/// The evaluation's parts, for the trainer. Not a stable interface.
+#[doc(hidden)]
+pub mod training {
+    pub use crate::eval::{Evaluator, Features, HIDDEN, LOGIT, Phase, WIDTH, Weights};
+    pub use crate::rating::MAN;
+}

@@ -6,9 +6,9 @@
 //! - a win above `alpha` rests on a move to a position that is proved lost;
 //! - a loss below `beta` rests on every move, so none is skipped until one has escaped the loss.
 
-use merels_core::cpu::Bits;
 use merels_core::{Move, Position};
 
+use crate::eval::Cpu;
 use crate::key::{Image, Key};
 use crate::ordering::Moves;
 use crate::rating::{self, DRAW, INFINITE, MAX_ESTIMATE, PROVED, Rating, WIN, is_decisive};
@@ -50,7 +50,7 @@ impl Worker<'_> {
     #[inline(always)]
     pub(crate) fn search<const PV: bool>(
         &mut self,
-        cpu: impl Bits,
+        cpu: impl Cpu,
         position: &Position,
         task: Task,
     ) -> Rating {
@@ -66,7 +66,7 @@ impl Worker<'_> {
         }
         if task.depth <= 0 || task.ply == MAX_PLY {
             return (self.consult_tables(position, task))
-                .unwrap_or_else(|| self.shared.evaluator.rate(position, &self.rules));
+                .unwrap_or_else(|| self.shared.evaluator.rate_with(cpu, position, &self.rules));
         }
         cpu.run(
             #[inline(always)]
@@ -76,12 +76,7 @@ impl Worker<'_> {
 
     /// Rates a live position above the horizon.
     #[inline(always)]
-    fn expand<const PV: bool>(
-        &mut self,
-        cpu: impl Bits,
-        position: &Position,
-        task: Task,
-    ) -> Rating {
+    fn expand<const PV: bool>(&mut self, cpu: impl Cpu, position: &Position, task: Task) -> Rating {
         let Task { alpha, beta, depth, ply } = task;
 
         // No win from here can be shorter than one already found, nor any loss.
@@ -106,7 +101,7 @@ impl Worker<'_> {
         // So far ahead that a shallow search is unlikely to change the verdict.
         let estimate = match entry {
             Some(entry) => entry.estimate,
-            None => self.shared.evaluator.rate(position, &self.rules),
+            None => self.shared.evaluator.rate_with(cpu, position, &self.rules),
         };
         if !PV && depth <= 4 && !is_decisive(beta) && estimate - 500 * depth >= beta {
             return estimate;
@@ -139,7 +134,7 @@ impl Worker<'_> {
     #[inline(always)]
     fn try_moves<const PV: bool>(
         &mut self,
-        cpu: impl Bits,
+        cpu: impl Cpu,
         position: &Position,
         moves: &mut Moves,
         mut task: Task,
@@ -185,7 +180,7 @@ impl Worker<'_> {
     #[inline(always)]
     pub(crate) fn challenge<const PV: bool>(
         &mut self,
-        cpu: impl Bits,
+        cpu: impl Cpu,
         child: &Position,
         task: Task,
         mut reduction: i32,

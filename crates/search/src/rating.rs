@@ -12,7 +12,7 @@ use merels_core::Value;
 use crate::Score;
 
 /// A point on the scale, for the side to move. It fits in 14 bits.
-pub(crate) type Rating = i32;
+pub type Rating = i32;
 
 pub(crate) const DRAW: Rating = 0;
 pub(crate) const MAX_ESTIMATE: Rating = 4000;
@@ -21,7 +21,7 @@ pub(crate) const WIN: Rating = 8000;
 pub(crate) const INFINITE: Rating = WIN + 1;
 
 /// What one man more is typically worth.
-pub(crate) const MAN: Rating = 400;
+pub const MAN: Rating = 400;
 
 pub(crate) fn is_decisive(rating: Rating) -> bool {
     rating.abs() >= PROVED

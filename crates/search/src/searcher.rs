@@ -53,6 +53,8 @@ pub struct Searcher {
     hash_mib: usize,
     threads: usize,
     tables: Option<Tables>,
+    /// Stands in for the built-in one during training.
+    evaluator: Option<Evaluator>,
     /// What earlier searches found, with the rules under which it holds.
     transpositions: Option<(Rules, Transpositions)>,
     /// One for each thread.
@@ -71,10 +73,16 @@ impl Searcher {
             hash_mib: Self::DEFAULT_HASH,
             threads: 1,
             tables: None,
+            evaluator: None,
             transpositions: None,
             memories: Vec::new(),
             helpers: None,
         }
+    }
+
+    #[doc(hidden)]
+    pub fn with_evaluator(evaluator: Evaluator) -> Self {
+        Self { evaluator: Some(evaluator), ..Self::new() }
     }
 
     /// Sizes the transposition table, rounding down to a power of two and up to 1 MiB.
@@ -142,7 +150,7 @@ impl Searcher {
             limits,
             started,
             draws: Draws::of(game),
-            evaluator: Evaluator::new(),
+            evaluator: self.evaluator.as_ref().unwrap_or_else(|| Evaluator::built_in(game.rules())),
             tables: self.tables.as_ref(),
             transpositions,
             claims: self.helpers.as_ref().map(|(_, claims)| &**claims),

@@ -24,7 +24,7 @@ pub(crate) struct Shared<'a> {
     pub(crate) limits: &'a Limits,
     pub(crate) started: Instant,
     pub(crate) draws: Draws,
-    pub(crate) evaluator: Evaluator<'a>,
+    pub(crate) evaluator: &'a Evaluator,
     pub(crate) tables: Option<&'a Tables>,
     pub(crate) transpositions: &'a Transpositions,
     /// Absent on one thread.

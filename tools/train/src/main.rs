@@ -1,3 +1,78 @@
-//! Fits the merels evaluation to the tables.
+//! Fits the evaluation to the tables, and examines the search against them.
 
-fn main() {}
+mod exam;
+mod fit;
+mod play;
+mod rounds;
+mod sample;
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::{Parser, Subcommand};
+use merels_core::Rules;
+use merels_tables::Tables;
+
+use crate::rounds::Course;
+
+/// Fits the merels evaluation to the tables, and examines the search against them.
+#[derive(Parser)]
+struct Args {
+    #[command(subcommand)]
+    command: Command,
+    /// The folder of tables
+    #[arg(long, value_name = "DIR")]
+    db: PathBuf,
+    /// Where labelled positions and finished rounds are kept, so that a run can be taken up again
+    #[arg(long, value_name = "DIR", default_value = "target/train")]
+    work: PathBuf,
+    /// The games, parted by commas
+    #[arg(long, value_delimiter = ',', default_value = "merels,standard,twelve,morabaraba,lasker")]
+    rules: Vec<Rules>,
+    /// The same seed and tables give the same result
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Train each game's networks from nothing, and write them to OUT/RULES.bin
+    Fit {
+        /// The folder for the weights
+        #[arg(long, value_name = "DIR", default_value = "data/weights")]
+        out: PathBuf,
+        /// Stop after so many rounds
+        #[arg(long, default_value_t = rounds::ROUNDS, value_parser = clap::value_parser!(u32).range(1..=rounds::ROUNDS.into()))]
+        rounds: u32,
+    },
+    /// Count the right moves of the built-in search where at least half of the moves spoil the outcome
+    Exam {
+        /// How many positions to set
+        #[arg(long, default_value_t = 2000)]
+        positions: usize,
+        /// The nodes to search in each
+        #[arg(long, default_value_t = 20_000)]
+        nodes: u64,
+    },
+}
+
+fn main() -> Result<()> {
+    let args = Args::parse();
+    let work = args.work.join(format!("seed-{}", args.seed));
+    std::fs::create_dir_all(&work).with_context(|| format!("cannot make {}", work.display()))?;
+    for rules in &args.rules {
+        let tables = Tables::open(&args.db, rules);
+        match args.command {
+            Command::Fit { ref out, rounds } => {
+                let course = Course { tables: &tables, work: &work, seed: args.seed };
+                let weights = course.run(rounds, &|lesson| println!("{rules}: {lesson}"))?;
+                sample::save(&out.join(format!("{rules}.bin")), &weights)?;
+            }
+            Command::Exam { positions, nodes } => {
+                let questions = exam::questions(&tables, &work, positions, args.seed)?;
+                println!("{rules}: {}", exam::sit(&questions, rules, nodes)?);
+            }
+        }
+    }
+    Ok(())
+}
