@@ -1,0 +1,288 @@
+//! The choice between tables and search, and the sharing of time between them.
+
+use std::time::Instant;
+
+use fastrand::Rng;
+use merels_core::{Game, Position, Value};
+use merels_search::{Score, Searcher};
+use merels_tables::{SolveError, Solver};
+
+use crate::analysis::exactly;
+use crate::history::History;
+use crate::level::Handicap;
+use crate::request::Deadline;
+use crate::{Analysis, AnalysisError, Database, Line, Player, Request, Source};
+use crate::{exact, history, player, pressure};
+
+/// The tenths of the time that exact values may take, so that a search can still stand in.
+const TENTHS_FOR_VALUES: u32 = 8;
+/// The tenths after which draws are ranked no further, so that the best still gets its line.
+const TENTHS_FOR_RANKING: u32 = 9;
+/// The hash table of the searches that are weak on purpose, in MiB.
+const WEAK_HASH: usize = 1;
+
+/// Analyses games and chooses moves. What it learns in one position speeds up the next.
+pub struct Analyser {
+    database: Database,
+    solver: Solver,
+    searcher: Searcher,
+    /// One thread and no tables: it plays the lower levels, and models a fallible opponent.
+    weak: Searcher,
+}
+
+/// One call's question.
+#[derive(Clone, Copy)]
+struct Task<'a> {
+    game: &'a Game,
+    request: &'a Request,
+    started: Instant,
+}
+
+impl Analyser {
+    /// An analyser with one thread. It takes its memory when it first needs it.
+    pub fn new(database: &Database) -> Self {
+        let (mut searcher, mut weak) = (Searcher::new(), Searcher::new());
+        searcher.set_tables(database.tables());
+        weak.set_hash(WEAK_HASH);
+        Self { database: database.clone(), solver: Solver::new(database.tables()), searcher, weak }
+    }
+
+    /// Searches on so many threads. Only one thread is repeatable.
+    pub fn set_threads(&mut self, threads: usize) {
+        self.searcher.set_threads(threads);
+    }
+
+    /// Sizes the search's hash table, in MiB.
+    pub fn set_hash(&mut self, mib: usize) {
+        self.searcher.set_hash(mib);
+    }
+
+    /// Forgets earlier searches.
+    pub fn clear(&mut self) {
+        self.searcher.clear();
+    }
+
+    /// The tables in use.
+    pub fn database(&self) -> &Database {
+        &self.database
+    }
+
+    /// Whether the tables give the value of every move in this position, given a little time.
+    pub fn solves(&self, position: &Position) -> bool {
+        self.database.tables().solves(position)
+    }
+
+    /// Analyses the game's present position. A search calls `on_update` after each depth.
+    ///
+    /// # Errors
+    /// If a table is damaged, the database is for other rules, one of [`Request::moves`] is
+    /// illegal, or the system refuses memory or threads.
+    pub fn analyse(
+        &mut self,
+        game: &Game,
+        request: &Request,
+        mut on_update: impl FnMut(&Analysis),
+    ) -> Result<Analysis, AnalysisError> {
+        self.answer(Task { game, request, started: Instant::now() }, None, &mut on_update)
+    }
+
+    /// The true value of the game's present position, with its distance. The request bounds the
+    /// work, which includes a search only where a drawing rule may spoil a table win.
+    ///
+    /// # Errors
+    /// If tables are missing or damaged, or the request's limits come before the proof.
+    pub fn solve(&mut self, game: &Game, request: &Request) -> Result<Value, AnalysisError> {
+        let task = Task { game, request, started: Instant::now() };
+        self.check(task)?;
+        if let Some(value) = history::final_value(game) {
+            return Ok(value);
+        }
+        self.limit_solver(task, 10);
+        let value = self.solver.solve(game.position())?;
+        if History::new(game, &mut self.solver)?.allows(value) {
+            return Ok(value);
+        }
+        let request = request.clone().moves([]).rank_draws(false);
+        match self.answer(Task { request: &request, ..task }, None, &mut |_| {})?.score {
+            Score::Proved { value, plies_exact: true } => Ok(value),
+            _ => Err(AnalysisError::Uncertain(value)),
+        }
+    }
+
+    /// Analyses as well as the player's level allows. [`Analysis::best`] is the move that it plays.
+    ///
+    /// # Errors
+    /// As [`Analyser::analyse`].
+    pub fn choose(
+        &mut self,
+        game: &Game,
+        player: Player,
+        request: &Request,
+        mut on_update: impl FnMut(&Analysis),
+    ) -> Result<Analysis, AnalysisError> {
+        let task = Task { game, request, started: Instant::now() };
+        let mut dice = player.dice(game);
+        let mut analysis = match player.level.handicap() {
+            Some(handicap) if game.outcome().is_none() => self.guess(task, handicap, &mut dice)?,
+            _ => self.answer(task, Some(&mut dice), &mut on_update)?,
+        };
+        if analysis.source == Source::Search && request.moves.is_empty() {
+            player::mirror(&mut analysis.lines, game, &mut dice);
+        }
+        Ok(analysis)
+    }
+
+    fn answer(
+        &mut self,
+        task: Task,
+        dice: Option<&mut Rng>,
+        on_update: &mut dyn FnMut(&Analysis),
+    ) -> Result<Analysis, AnalysisError> {
+        let Task { game, request, started } = task;
+        self.check(task)?;
+        if let Some(value) = history::final_value(game) {
+            return Ok(Analysis::new(game, Source::Rules, exactly(value), Vec::new()));
+        }
+        let (nodes, table_hits) = (self.solver.nodes(), self.solver.table_hits());
+        let mut analysis = match self.look_up(task, dice)? {
+            Some(analysis) => analysis,
+            None => self.search(task, on_update)?,
+        };
+        self.extend_lines(task, &mut analysis.lines[..])?;
+        analysis.lines.truncate(request.lines);
+        analysis.nodes += self.solver.nodes() - nodes;
+        analysis.table_hits += self.solver.table_hits() - table_hits;
+        analysis.elapsed = started.elapsed();
+        Ok(analysis)
+    }
+
+    fn check(&self, Task { game, request, .. }: Task) -> Result<(), AnalysisError> {
+        let (tables, rules) = (*self.database.tables().rules(), game.rules());
+        if tables.with_draw_after(None) != rules.with_draw_after(None) {
+            return Err(AnalysisError::OtherRules { tables, game: *rules });
+        }
+        for &played in &request.moves {
+            game.position().play(played, rules)?;
+        }
+        Ok(())
+    }
+
+    /// The answer of the tables, if they have one in time.
+    fn look_up(
+        &mut self,
+        task: Task,
+        dice: Option<&mut Rng>,
+    ) -> Result<Option<Analysis>, AnalysisError> {
+        let Task { game, request, .. } = task;
+        if !self.solves(game.position()) {
+            return Ok(None);
+        }
+        self.limit_solver(task, TENTHS_FOR_VALUES);
+        let values = exact::value_moves(game, &request.moves, &mut self.solver);
+        let Some(mut lines) = if_possible(values)? else { return Ok(None) };
+        exact::sort(&mut lines);
+        let searched = self.settle_doubts(task, &mut lines)?;
+
+        let is_drawn = |line: &Line| line.score.value() == Some(Value::Draw);
+        let wanted = request.rank_draws && lines.iter().take(request.lines).any(is_drawn);
+        if wanted {
+            let deadline = self.limit_solver(task, TENTHS_FOR_RANKING);
+            let (solver, weak) = (&mut self.solver, &mut self.weak);
+            if_possible(pressure::rate_draws(&mut lines, game, solver, weak, &deadline))?;
+        }
+        if let Some(dice) = dice {
+            // If time ran out before any draw was rated, their order is all that we know of them.
+            let unrated = wanted && lines.iter().all(|line| line.pressure.is_none());
+            if !unrated {
+                dice.shuffle(&mut lines);
+            }
+        }
+        exact::sort(&mut lines);
+        let analysis = Analysis::new(game, Source::Tables, exact::score_position(&lines), lines);
+        Ok(Some(match searched {
+            Some(Analysis { depth, nodes, table_hits, .. }) => {
+                Analysis { depth, nodes, table_hits, ..analysis }
+            }
+            None => analysis,
+        }))
+    }
+
+    /// Searches the moves whose table values a drawing rule may spoil, if any of them will be
+    /// shown, and keeps what that proves. `lines` stays sorted.
+    fn settle_doubts(
+        &mut self,
+        task: Task,
+        lines: &mut [Line],
+    ) -> Result<Option<Analysis>, AnalysisError> {
+        let in_doubt = |line: &Line| line.table_value.map(|_| line.first);
+        if lines.iter().take(task.request.lines).find_map(in_doubt).is_none() {
+            return Ok(None);
+        }
+        let request = task.request.clone().moves(lines.iter().filter_map(in_doubt));
+        let searched = self.search(Task { request: &request, ..task }, &mut |_| {})?;
+        for line in &mut *lines {
+            let proves = |it: &&Line| it.first == line.first && it.score.value().is_some();
+            if let Some(proof) = searched.lines.iter().find(proves) {
+                *line = proof.clone();
+            }
+        }
+        exact::sort(lines);
+        Ok(Some(searched))
+    }
+
+    fn search(
+        &mut self,
+        Task { game, request, started }: Task,
+        on_update: &mut dyn FnMut(&Analysis),
+    ) -> Result<Analysis, AnalysisError> {
+        let convert = |report: &_| Analysis::of_report(game, report, started.elapsed());
+        let limits = request.limits(started);
+        Ok(convert(&self.searcher.search(game, &limits, |report| on_update(&convert(report)))?))
+    }
+
+    /// The search of a level below the top.
+    fn guess(
+        &mut self,
+        Task { game, request, started }: Task,
+        Handicap { depth, nodes, noise }: Handicap,
+        dice: &mut Rng,
+    ) -> Result<Analysis, AnalysisError> {
+        let limits = request.clone().at_most(depth, nodes).limits(started);
+        let limits = if noise > 0 { limits.all_lines() } else { limits };
+        self.weak.clear();
+        let report = self.weak.search(game, &limits, |_| {})?;
+        let mut analysis = Analysis::of_report(game, &report, started.elapsed());
+        player::misjudge(&mut analysis.lines, noise, dice);
+        analysis.lines.truncate(request.lines);
+        Ok(analysis)
+    }
+
+    /// Plays out through the tables the lines that will be shown, the best first, while time lasts.
+    fn extend_lines(&mut self, task: Task, lines: &mut [Line]) -> Result<(), AnalysisError> {
+        let deadline = self.limit_solver(task, 10);
+        let is_known = |line: &&mut Line| line.score.value().or(line.table_value).is_some();
+        for line in lines.iter_mut().take(task.request.lines).filter(is_known) {
+            if !deadline.has_passed() {
+                let tables = self.database.tables();
+                if_possible(exact::extend(line, task.game, tables, &mut self.solver))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Stops the solver once so many tenths of the task's time have passed.
+    fn limit_solver(&mut self, task: Task, tenths: u32) -> Deadline {
+        let deadline = task.request.deadline(task.started, tenths);
+        let watched = deadline.clone();
+        self.solver.stop_when(move || watched.has_passed());
+        deadline
+    }
+}
+
+/// Running out of time or off the end of the tables is no failure. Damage is.
+fn if_possible<T>(result: Result<T, impl Into<AnalysisError>>) -> Result<Option<T>, AnalysisError> {
+    match result.map_err(Into::into) {
+        Err(AnalysisError::Solve(error)) if !matches!(error, SolveError::Table(_)) => Ok(None),
+        result => result.map(Some),
+    }
+}

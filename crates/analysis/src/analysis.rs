@@ -1,0 +1,110 @@
+//! What an analysis has found.
+
+use std::time::Duration;
+
+use merels_core::{Game, Move, Position, Rules, Value};
+use merels_search::{Report, Score};
+
+use crate::Pressure;
+
+/// Where an answer comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Source {
+    /// The game is over.
+    Rules,
+    /// The tables gave the value of every move.
+    Tables,
+    /// A search, with whatever tables there are at its leaves.
+    Search,
+}
+
+/// A first move, with its score and the play expected after it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Line {
+    /// The first move.
+    pub first: Move,
+    /// What it brings the side that plays it. Plies count the move itself.
+    pub score: Score,
+    /// Best play from the first move on: to the end of the game, where tables and time allow.
+    pub pv: Vec<Move>,
+    /// How hard a drawn move makes life for the opponent, if that was worked out.
+    pub pressure: Option<Pressure>,
+    /// The tables' win or loss, where a repetition or the quiet count may draw the game first.
+    /// The score is then an estimate.
+    pub table_value: Option<Value>,
+}
+
+impl Line {
+    pub(crate) fn new(first: Move, score: Score) -> Self {
+        Self { first, score, pv: vec![first], pressure: None, table_value: None }
+    }
+
+    /// What a reader should know beside the score, such as `only 2 of 11 replies hold`.
+    pub fn remark(&self, rules: &Rules) -> Option<String> {
+        let doubt = |value| format!("a table {value}, but a drawing rule may come first");
+        self.table_value.map(doubt).or_else(|| Some(self.pressure?.reason(rules)))
+    }
+}
+
+/// The state of an analysis. It serialises as the JSON of `merels analyze`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Analysis {
+    /// The rules in force.
+    pub rules: Rules,
+    /// The position analysed.
+    pub position: Position,
+    /// The score of the position, which can be less sure than that of its best line.
+    pub score: Score,
+    /// The best moves, best first. A finished game has none.
+    pub lines: Vec<Line>,
+    /// Where the answer comes from.
+    pub source: Source,
+    /// The last depth that a search finished, in plies; 0 if none was needed.
+    pub depth: u32,
+    /// The positions entered.
+    pub nodes: u64,
+    /// The positions that the tables answered.
+    pub table_hits: u64,
+    /// The time since the analysis began.
+    pub elapsed: Duration,
+}
+
+impl Analysis {
+    /// The move to play, unless the game is over.
+    pub fn best(&self) -> Option<Move> {
+        self.lines.first().map(|line| line.first)
+    }
+
+    pub(crate) fn new(game: &Game, source: Source, score: Score, lines: Vec<Line>) -> Self {
+        let (rules, position, elapsed) = (*game.rules(), *game.position(), Duration::ZERO);
+        Self { rules, position, score, lines, source, depth: 0, nodes: 0, table_hits: 0, elapsed }
+    }
+
+    pub(crate) fn of_report(game: &Game, report: &Report, elapsed: Duration) -> Self {
+        let lines = (report.lines.iter())
+            .map(|line| Line { pv: line.pv.clone(), ..Line::new(line.first, line.score) })
+            .collect();
+        let &Report { score, depth, nodes, table_hits, .. } = report;
+        Self { depth, nodes, table_hits, elapsed, ..Self::new(game, Source::Search, score, lines) }
+    }
+}
+
+pub(crate) fn exactly(value: Value) -> Score {
+    Score::Proved { value, plies_exact: true }
+}
+
+/// A score in words: `win in 17`, `draw`, `loss within 40` where the plies are only an upper bound,
+/// and for an estimate the men that the side to move is thought to be ahead, as `+0.35`.
+pub fn describe(score: Score) -> String {
+    match score {
+        Score::Proved { value, plies_exact } => match value.plies() {
+            Some(plies) if !plies_exact => format!("{} within {plies}", value.word()),
+            _ => value.to_string(),
+        },
+        Score::Estimate(hundredths) => format!("{:+.2}", f64::from(hundredths) / 100.0),
+    }
+}

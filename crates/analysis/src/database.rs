@@ -1,0 +1,67 @@
+//! The tables of one game, built on first use where that takes only a moment.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{env, io};
+
+use etcetera::base_strategy::{BaseStrategy, choose_native_strategy};
+use merels_core::Rules;
+use merels_tables::Tables;
+use tempfile::TempDir;
+
+use crate::AnalysisError;
+
+/// The tables that an [`Analyser`](crate::Analyser) may use. Clones share their files.
+#[derive(Clone)]
+pub struct Database {
+    tables: Tables,
+    /// Keeps tables that had no other home until their last user has gone.
+    scratch: Option<Arc<TempDir>>,
+}
+
+impl Database {
+    /// The tables of these rules in a folder, which need not exist.
+    ///
+    /// The games on the small boards are solved now if they have not been yet: into the folder, or
+    /// into a temporary one if the folder is read-only, full or in use by another builder.
+    ///
+    /// # Errors
+    /// If a small game can be built in neither place.
+    pub fn open(folder: &Path, rules: &Rules) -> Result<Self, AnalysisError> {
+        Ok(Self { tables: Tables::open(folder, rules), scratch: None })
+    }
+
+    /// Where tables are kept unless the user says otherwise: `$MERELS_DB`, or else `merels` in the
+    /// platform's data folder.
+    ///
+    /// # Errors
+    /// If the user has no home folder.
+    pub fn default_folder() -> Result<PathBuf, AnalysisError> {
+        if let Some(folder) = env::var_os("MERELS_DB").filter(|folder| !folder.is_empty()) {
+            return Ok(folder.into());
+        }
+        let platform = choose_native_strategy().map_err(io::Error::other);
+        Ok(platform.map_err(AnalysisError::NoFolder)?.data_dir().join("merels"))
+    }
+
+    /// No tables at all, not even the built-in opening values.
+    pub fn none(rules: &Rules) -> Self {
+        Self { tables: Tables::none(rules), scratch: None }
+    }
+
+    /// Only the tables of the moving phase, so that placing is solved by alpha-beta alone.
+    #[must_use]
+    pub fn without_openings(self) -> Self {
+        Self { tables: self.tables.without_openings(), ..self }
+    }
+
+    /// The tables. They must not outlive the database if it [is temporary](Self::is_temporary).
+    pub fn tables(&self) -> &Tables {
+        &self.tables
+    }
+
+    /// Whether the tables had to be built in a temporary folder.
+    pub fn is_temporary(&self) -> bool {
+        self.scratch.is_some()
+    }
+}
