@@ -20,7 +20,6 @@ const CAPTURE: Style = AnsiColor::Red.on_default().bold();
 
 /// The game's present position with its last move marked, and beside it the rules, the men and
 /// whose turn it is.
-#[allow(dead_code)]
 pub fn draw_game(game: &Game) -> String {
     let (position, rules, last) = (game.position(), game.rules(), game.moves().last().copied());
     let army = |side| {

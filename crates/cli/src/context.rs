@@ -5,12 +5,15 @@ use std::num::NonZeroU16;
 use std::path::PathBuf;
 
 use anyhow::{Context as _, Result};
-use clap::builder::RangedU64ValueParser;
-use etcetera::BaseStrategy;
+use merels_analysis::{Analyser, Database};
 use merels_core::Rules;
+
+use crate::{input, output};
 
 /// More threads than any machine can use; a slip of the finger beyond it would exhaust memory.
 pub const MOST_THREADS: u64 = 1024;
+/// The largest hash table, in MiB.
+pub const MOST_HASH: u64 = 1 << 20;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Options of every command")]
@@ -26,7 +29,7 @@ pub struct GlobalArgs {
     db: Option<PathBuf>,
     /// Threads to work with [default: all cores]
     #[arg(long, global = true, value_name = "N")]
-    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=MOST_THREADS))]
+    #[arg(value_parser = input::up_to::<usize>(MOST_THREADS))]
     threads: Option<usize>,
     /// Print one JSON object a line
     #[arg(long, global = true)]
@@ -59,7 +62,6 @@ impl Switches {
 }
 
 /// What the global flags and the environment ask for.
-#[allow(dead_code)]
 pub struct Context {
     /// The rules in force, with their switches.
     pub rules: Rules,
@@ -69,6 +71,7 @@ pub struct Context {
     pub threads: usize,
     /// Whether results are for scripts.
     pub json: bool,
+    /// Whether `--rules` was given.
     rules_named: bool,
     switches: Switches,
 }
@@ -82,12 +85,38 @@ impl Context {
             .context("cannot start the threads: ask for fewer with --threads")?;
         Ok(Self {
             rules: args.switches.applied_to(args.rules.map_or_else(default_rules, Ok)?),
-            folder: args.db.map_or_else(default_folder, Ok)?,
+            folder: args.db.map_or_else(Database::default_folder, Ok)?,
             threads: rayon::current_num_threads(),
             json: args.json,
             rules_named: args.rules.is_some(),
             switches: args.switches,
         })
+    }
+
+    /// The tables of the rules in force. The small games are solved here on their first use.
+    pub fn database(&self) -> Result<Database> {
+        let waiting = output::spinner();
+        waiting.set_message(format!("Solving {}, which is done only once", self.rules));
+        let database = Database::open(&self.folder, &self.rules)?;
+        waiting.finish_and_clear();
+        if database.is_temporary() {
+            let folder = self.folder.display();
+            output::note(format_args!("Cannot build in {folder}: the tables last for this run."));
+        }
+        Ok(database)
+    }
+
+    /// An analyser with those tables and all the threads.
+    #[allow(dead_code)]
+    pub fn analyser(&self) -> Result<Analyser> {
+        Ok(self.analyser_with(&self.database()?))
+    }
+
+    /// An analyser with other tables.
+    pub fn analyser_with(&self, database: &Database) -> Analyser {
+        let mut analyser = Analyser::new(database);
+        analyser.set_threads(self.threads);
+        analyser
     }
 
     /// Some rules, changed by the switches on the command line.
@@ -97,7 +126,6 @@ impl Context {
 
     /// The rules for a record that may name its own: `--rules`, else the record's, else the
     /// default. The switches apply to whichever it is.
-    #[allow(dead_code)]
     pub fn rules_for_record(&self, recorded: Option<Rules>) -> Rules {
         match recorded {
             Some(rules) if !self.rules_named => self.switched(rules),
@@ -111,13 +139,4 @@ fn default_rules() -> Result<Rules> {
         Some(name) => name.to_string_lossy().parse().context("in MERELS_RULES"),
         None => Ok(Rules::default()),
     }
-}
-
-fn default_folder() -> Result<PathBuf> {
-    if let Some(folder) = env::var_os("MERELS_DB").filter(|folder| !folder.is_empty()) {
-        return Ok(folder.into());
-    }
-    let platform = etcetera::base_strategy::choose_native_strategy()
-        .context("there is no home folder to keep tables in: name a folder with --db")?;
-    Ok(platform.data_dir().join("merels"))
 }

@@ -1,8 +1,10 @@
 //! The positions that a command is asked about: one from its arguments, or many from standard input.
 
 use std::io::{self, BufRead, BufReader, Read};
+use std::time::Duration;
 
 use anyhow::{Context as _, Result, bail, ensure};
+use clap::builder::RangedU64ValueParser;
 use encoding_rs_io::DecodeReaderBytes;
 use merels_core::{Game, Rules};
 
@@ -85,6 +87,17 @@ impl PositionArgs {
         game.play_line(self.moves.as_deref().unwrap_or_default())?;
         Ok(game)
     }
+}
+
+/// Reads a flag's seconds, such as `0.5`.
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds.ok_or("expected seconds, such as 2 or 0.5")
+}
+
+/// Reads a flag's whole number from 1 to `most`.
+pub fn up_to<T: TryFrom<u64>>(most: u64) -> RangedU64ValueParser<T> {
+    RangedU64ValueParser::new().range(1..=most)
 }
 
 /// The next line, or `None` at the end. A line of more than `longest` bytes is an error.

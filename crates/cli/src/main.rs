@@ -1,11 +1,14 @@
 //! An engine and solver for Nine Men's Morris and its family.
 
+mod analyze;
 mod board;
 mod context;
 mod input;
 mod output;
 mod perft;
 mod rules;
+mod solve;
+mod uci;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -44,7 +47,10 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Analyze(analyze::Args),
+    Solve(solve::Args),
     Rules(rules::Args),
+    Uci(uci::Args),
     Perft(perft::Args),
     /// Print a script that completes commands and flags in a shell
     #[command(after_help = COMPLETION_EXAMPLES)]
@@ -68,6 +74,9 @@ fn main() -> ExitCode {
 fn run(cli: Cli) -> Result<()> {
     let context = Context::new(cli.global)?;
     match cli.command {
+        Command::Analyze(args) => analyze::run(&args, &context),
+        Command::Solve(args) => solve::run(&args, &context),
+        Command::Uci(args) => uci::run(&args, &context),
         Command::Rules(args) => rules::run(&args, &context),
         Command::Perft(args) => perft::run(&args, &context),
         Command::Completions { shell } => print_completions(shell),
