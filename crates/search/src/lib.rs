@@ -39,6 +39,6 @@ pub use searcher::{SearchError, Searcher};
 /// The evaluation's parts, for the trainer. Not a stable interface.
 #[doc(hidden)]
 pub mod training {
-    pub use crate::eval::{Evaluator, Features, HIDDEN, LOGIT, Phase, WIDTH, Weights};
+    pub use crate::eval::{Evaluator, Features, HIDDEN, LOGIT, Phase, Surveyor, WIDTH, Weights};
     pub use crate::rating::MAN;
 }

@@ -2,13 +2,17 @@
 
 use std::array;
 
+use arrayvec::ArrayVec;
 use fastrand::Rng;
-use merels_core::{Rules, cpu};
-use merels_search::training::{Features, HIDDEN, WIDTH, Weights};
+use merels_core::{Position, Rules, cpu};
+use merels_search::training::{HIDDEN, Surveyor, WIDTH, Weights};
 
 use crate::sample::{Sample, logistic};
 
 const BATCH: usize = 512;
+
+/// As many of the first layer's units as fit in the vector registers.
+const STRIP: usize = 64;
 
 /// Small weights that leave most units between their bounds.
 pub fn random_weights(random: &mut Rng) -> Weights {
@@ -31,6 +35,7 @@ pub fn fit(
 ) {
     let (mut adam, mut gradient) = (Adam::new(), Weights::zero());
     let (steps, symmetries) = (draws / BATCH, rules.board().symmetries());
+    let surveyor = Surveyor::new(rules.board());
     for step in 0..steps {
         // Fetched together, so that their cache misses overlap.
         let batch: [Sample; BATCH] = array::from_fn(|_| samples[random.usize(..samples.len())]);
@@ -41,10 +46,9 @@ pub fn fit(
             || {
                 for Sample { position, target } in &batch {
                     let image = position.mapped(&symmetries[random.usize(..symmetries.len())]);
-                    let features = Features::of(&image, rules);
-                    let pass = Pass::forward(weights, &features);
+                    let pass = Pass::forward(weights, &surveyor, &image);
                     let error = logistic(pass.logit) - target;
-                    pass.backward(weights, &features, error, &mut gradient);
+                    pass.backward(weights, error, &mut gradient);
                 }
                 adam.step(weights, &mut gradient, rate);
             },
@@ -54,8 +58,9 @@ pub fn fit(
 
 /// The root of the mean squared error, on the targets' scale of 0 to 1.
 pub fn error(weights: &Weights, samples: &[Sample], rules: &Rules) -> f32 {
+    let surveyor = Surveyor::new(rules.board());
     let squared = |sample: &Sample| {
-        let pass = Pass::forward(weights, &Features::of(&sample.position, rules));
+        let pass = Pass::forward(weights, &surveyor, &sample.position);
         (logistic(pass.logit) - sample.target).powi(2)
     };
     (samples.iter().map(squared).sum::<f32>() / samples.len() as f32).sqrt()
@@ -63,6 +68,8 @@ pub fn error(weights: &Weights, samples: &[Sample], rules: &Rules) -> f32 {
 
 /// The layers' values for one sample.
 struct Pass {
+    /// The inputs that are on.
+    rows: ArrayVec<usize, 64>,
     first: [f32; WIDTH],
     second: [f32; HIDDEN],
     logit: f32,
@@ -70,43 +77,50 @@ struct Pass {
 
 impl Pass {
     #[inline(always)]
-    fn forward(weights: &Weights, features: &Features) -> Self {
+    fn forward(weights: &Weights, surveyor: &Surveyor, position: &Position) -> Self {
+        let mut rows = ArrayVec::new();
+        surveyor.features(position).for_each_row(|row| rows.push(row));
         let mut first = [0.0; WIDTH];
-        features.for_each_row(
-            #[inline(always)]
-            |row| add(&mut first, &weights.rows[row], 1.0),
-        );
-        for unit in &mut first {
-            *unit = unit.clamp(0.0, 1.0);
+        for (strip, units) in first.as_chunks_mut::<STRIP>().0.iter_mut().enumerate() {
+            let mut sums = [0.0; STRIP];
+            for &row in &rows {
+                add(&mut sums, &weights.rows[row].as_chunks().0[strip], 1.0);
+            }
+            for (unit, sum) in units.iter_mut().zip(sums) {
+                *unit = sum.clamp(0.0, 1.0);
+            }
         }
         let mut second = weights.biases;
         for (unit, mix) in second.iter_mut().zip(&weights.mix) {
             *unit = (*unit + dot(mix, &first)).clamp(0.0, 1.0);
         }
-        Self { first, second, logit: dot(&second, &weights.output) }
+        Self { rows, first, second, logit: dot(&second, &weights.output) }
     }
 
     /// Adds this sample's share to the gradient, given that of the loss by the logit.
     #[inline(always)]
-    fn backward(&self, weights: &Weights, features: &Features, error: f32, gradient: &mut Weights) {
+    fn backward(&self, weights: &Weights, error: f32, gradient: &mut Weights) {
         let unclipped = |unit: f32| (unit > 0.0) & (unit < 1.0);
         add(&mut gradient.output, &self.second, error);
-        let mut blame = [0.0; WIDTH];
-        for unit in 0..HIDDEN {
-            if unclipped(self.second[unit]) {
-                let error = error * weights.output[unit];
-                gradient.biases[unit] += error;
-                add(&mut gradient.mix[unit], &self.first, error);
-                add(&mut blame, &weights.mix[unit], error);
+        let mut errors = ArrayVec::<_, HIDDEN>::new();
+        for unit in (0..HIDDEN).filter(|&unit| unclipped(self.second[unit])) {
+            let error = error * weights.output[unit];
+            gradient.biases[unit] += error;
+            add(&mut gradient.mix[unit], &self.first, error);
+            errors.push((unit, error));
+        }
+        for (strip, units) in self.first.as_chunks::<STRIP>().0.iter().enumerate() {
+            let mut blame = [0.0; STRIP];
+            for &(unit, error) in &errors {
+                add(&mut blame, &weights.mix[unit].as_chunks().0[strip], error);
+            }
+            for (blame, &unit) in blame.iter_mut().zip(units) {
+                *blame = if unclipped(unit) { *blame } else { 0.0 };
+            }
+            for &row in &self.rows {
+                add(&mut gradient.rows[row].as_chunks_mut().0[strip], &blame, 1.0);
             }
         }
-        for (blame, &unit) in blame.iter_mut().zip(&self.first) {
-            *blame = if unclipped(unit) { *blame } else { 0.0 };
-        }
-        features.for_each_row(
-            #[inline(always)]
-            |row| add(&mut gradient.rows[row], &blame, 1.0),
-        );
     }
 }
 
@@ -126,6 +140,8 @@ fn dot<const N: usize>(left: &[f32; N], right: &[f32; N]) -> f32 {
             lanes[lane] += left[lane] * right[lane];
         }
     }
+    // Or the compiler would narrow the loop's vectors to suit the sum below.
+    let lanes = std::hint::black_box(lanes);
     let quarter = |at: usize| (lanes[at] + lanes[at + 8]) + (lanes[at + 4] + lanes[at + 12]);
     (quarter(0) + quarter(2)) + (quarter(1) + quarter(3))
 }
@@ -187,7 +203,7 @@ mod tests {
         assert!(error(&weights, unseen, &rules) < before / 3.0);
 
         let stored = Weights::from_bytes(&weights.clone().into_bytes()).unwrap();
-        evaluator.set(Phase::Moving, &stored);
+        evaluator.set(Phase::Moving, &stored, &rules);
         let in_integers: Vec<Sample> = (unseen.iter())
             .map(|&Sample { position, .. }| Sample {
                 position,

@@ -96,7 +96,7 @@ impl Course<'_> {
                 pupil.weights = Weights::from_bytes(&bytes).with_context(|| {
                     format!("{} is of another network: delete it", file.display())
                 })?;
-                evaluator.set(phase, &pupil.weights);
+                evaluator.set(phase, &pupil.weights, rules);
             }
         }
         Ok(pupils.into_iter().rev().flat_map(|pupil| pupil.weights.into_bytes()).collect())
@@ -120,7 +120,7 @@ impl Course<'_> {
             let samples = [exact, &sample::search(&open, rules, &evaluator)?].concat();
             let rate = rate / (sweep + 1) as f32;
             fit::fit(&mut pupil.weights, &samples, rules, draws / sweeps, rate, random);
-            evaluator.set(pupil.phase, &pupil.weights);
+            evaluator.set(pupil.phase, &pupil.weights, rules);
         }
         let error = (!held_out.is_empty()).then(|| fit::error(&pupil.weights, held_out, rules));
         Ok(Lesson { round, phase: pupil.phase, exact: exact.len(), searched: open.len(), error })

@@ -1,12 +1,12 @@
 //! What a network sees of a position.
 
-use merels_core::{Army, Points, Position, Rules};
+use merels_core::{Army, Board, Points, Position};
 
 /// The sets of points that are seen point by point.
 pub(super) const PLANES: usize = 2;
 
 /// How many values each tally takes.
-const TALLIES: [usize; 5] = [10 * 10, 13 * 2, 7 * 7, 7 * 7, 7 * 7];
+pub(super) const TALLIES: [usize; 5] = [10 * 10, 13 * 2, 7 * 7, 7 * 7, 7 * 7];
 
 /// The number of inputs. Each has a row of weights: first the planes' points, then the tallies.
 pub(super) const ROWS: usize = first_row(TALLIES.len());
@@ -26,27 +26,6 @@ pub struct Features {
 }
 
 impl Features {
-    /// The features of a live position.
-    #[inline(always)]
-    pub fn of(position: &Position, rules: &Rules) -> Self {
-        let (mover, waiter) = (position.mover(), position.waiter());
-        let (own, enemy) =
-            (Prospects::of(mover, position, rules), Prospects::of(waiter, position, rules));
-        let spare_men = |army: &Army| army.total().saturating_sub(3);
-        Self {
-            planes: [mover.men, waiter.men],
-            tallies: [
-                const { first_row(0) } + spare_men(mover) * 10 + spare_men(waiter),
-                const { first_row(1) }
-                    + usize::from(mover.hand) * 2
-                    + usize::from(mover.hand > waiter.hand),
-                const { first_row(2) } + own.freedom,
-                const { first_row(3) } + enemy.freedom,
-                const { first_row(4) } + own.threats * 7 + enemy.threats,
-            ],
-        }
-    }
-
     /// The rows of the inputs that are on.
     #[inline(always)]
     pub fn for_each_row(&self, mut visit: impl FnMut(usize)) {
@@ -61,30 +40,85 @@ impl Features {
     }
 }
 
-/// What one side could do if it were to move. Both numbers are below 49 and 7.
-struct Prospects {
-    /// The men that can slide, and the points that they can reach.
-    freedom: usize,
-    /// The mills that lack one man, and whether a man stands ready to close one.
-    threats: usize,
+/// The most mills through one point.
+const MILLS: usize = 4;
+
+/// For each mill through a point, the points at which a set holds: the mill's second point, its
+/// third, and a neighbour outside the mill. It distributes over union, so it is tabulated by byte.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+struct Support([[u32; MILLS]; 3]);
+
+/// Finds the features of one board's positions, with no branch to mispredict.
+#[derive(Clone)]
+pub struct Surveyor {
+    board: &'static Board,
+    support: Box<[[Support; 256]; 3]>,
 }
 
-impl Prospects {
+impl Surveyor {
+    /// Tabulates the mills of a board.
+    pub fn new(board: &'static Board) -> Self {
+        let mut support = Box::new([[Support::default(); 256]; 3]);
+        for point in board.points() {
+            let mills = board.mills().iter().filter(|mill| mill.contains(point));
+            for (way, &mill) in mills.take(MILLS).enumerate() {
+                let second = Points::from((mill - point).next());
+                let roles = [second, mill - point - second, board.neighbours(point) - mill];
+                for (role, men) in roles.into_iter().enumerate() {
+                    for (table, byte) in support.iter_mut().zip(men.bits().to_le_bytes()) {
+                        for (set, entry) in (0..=u8::MAX).zip(table) {
+                            entry.0[role][way] |= u32::from(set & byte != 0) << point.index();
+                        }
+                    }
+                }
+            }
+        }
+        Self { board, support }
+    }
+
+    /// The features of a live position.
     #[inline(always)]
-    fn of(army: &Army, position: &Position, rules: &Rules) -> Self {
-        let (board, empty) = (rules.board(), position.empty(rules));
-        let free_men = (board.adjacent(empty) & army.men).len().min(6);
-        let room = (board.adjacent(army.men) & empty).len().min(9);
-        let gaps = board.completions(army.men) & empty;
-        let mut ready = 0;
-        for gap in gaps {
-            let mut closers = board.neighbours(gap) & army.men;
-            ready +=
-                usize::from(closers.any(|man| board.completions(army.men - man).contains(gap)));
+    pub fn features(&self, position: &Position) -> Features {
+        let (mover, waiter) = (position.mover(), position.waiter());
+        let empty = self.board.points() - mover.men - waiter.men;
+        let spare_men = |army: &Army| army.total().saturating_sub(3);
+        let hands = usize::from(mover.hand) * 2 + usize::from(mover.hand > waiter.hand);
+        let threats = self.threats(mover.men, empty) * 7 + self.threats(waiter.men, empty);
+        Features {
+            planes: [mover.men, waiter.men],
+            tallies: [
+                const { first_row(0) } + spare_men(mover) * 10 + spare_men(waiter),
+                const { first_row(1) } + hands,
+                const { first_row(2) } + self.freedom(mover.men, empty),
+                const { first_row(3) } + self.freedom(waiter.men, empty),
+                const { first_row(4) } + threats,
+            ],
         }
-        Self {
-            freedom: free_men * 7 + [0, 1, 2, 3, 4, 4, 5, 5, 6, 6][room],
-            threats: [[0, 1, 2, 2], [3, 3, 4, 5], [6; 4]][ready.min(2)][gaps.len().min(3)],
+    }
+
+    /// Grades the men that can slide and the points that they can reach, each from 0 to 6.
+    #[inline(always)]
+    fn freedom(&self, men: Points, empty: Points) -> usize {
+        const ROOM: &[usize; 9] = &[0, 1, 2, 3, 4, 4, 5, 5, 6];
+        let free_men = (self.board.adjacent(empty) & men).len();
+        let room = (self.board.adjacent(men) & empty).len();
+        free_men.min(6) * 7 + ROOM[room.min(8)]
+    }
+
+    /// Grades from 0 to 6 the mills that lack one man, and those of them that a slide would close.
+    #[inline(always)]
+    fn threats(&self, men: Points, empty: Points) -> usize {
+        const GRADES: &[[usize; 4]; 3] = &[[0, 1, 2, 2], [3, 3, 4, 5], [6; 4]];
+        let [low, middle, high, _] = men.bits().to_le_bytes().map(usize::from);
+        let parts = [&self.support[0][low], &self.support[1][middle], &self.support[2][high]];
+        let held = |role: usize, way: usize| parts.iter().fold(0, |all, it| all | it.0[role][way]);
+        let (mut gaps, mut ready) = (0, 0);
+        for way in 0..MILLS {
+            gaps |= held(0, way) & held(1, way);
+            ready |= held(0, way) & held(1, way) & held(2, way);
         }
+        let count = |points| (Points::from_bits(points) & empty).len();
+        GRADES[count(ready).min(2)][count(gaps).min(3)]
     }
 }

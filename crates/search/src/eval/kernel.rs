@@ -13,10 +13,14 @@ pub(crate) struct Row(pub(super) [i16; WIDTH]);
 
 impl Row {
     #[inline(always)]
-    pub(super) fn add(&mut self, other: &Self) {
-        for (sum, term) in self.0.iter_mut().zip(&other.0) {
-            *sum = sum.wrapping_add(*term);
+    pub(super) fn sum<const N: usize>(terms: [&Self; N]) -> Self {
+        let mut sums = [0_i16; WIDTH];
+        for (unit, sum) in sums.iter_mut().enumerate() {
+            for term in terms {
+                *sum = sum.wrapping_add(term.0[unit]);
+            }
         }
+        Self(sums)
     }
 }
 

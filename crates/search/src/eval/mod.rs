@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 use merels_core::{Army, Board, Position, RuleSet, Rules};
 use merels_data::weights;
 
-pub use features::Features;
+pub use features::{Features, Surveyor};
 pub(crate) use kernel::Cpu;
 use network::Network;
 pub use network::{HIDDEN, LOGIT, WIDTH, Weights};
@@ -55,13 +55,16 @@ impl Evaluator {
         };
         LOADED[slot].get_or_init(|| {
             let mut networks = bytes.chunks(Weights::BYTES).filter_map(Weights::from_bytes);
-            Self([(); 2].map(|()| networks.next().map(|weights| Network::new(&weights))))
+            Self(
+                [(); 2]
+                    .map(|()| networks.next().map(|weights| Network::new(&weights, rules.board()))),
+            )
         })
     }
 
     /// Rates a phase with these weights from now on.
-    pub fn set(&mut self, phase: Phase, weights: &Weights) {
-        self.0[phase as usize] = Some(Network::new(weights));
+    pub fn set(&mut self, phase: Phase, weights: &Weights, rules: &Rules) {
+        self.0[phase as usize] = Some(Network::new(weights, rules.board()));
     }
 
     /// The rating of a live position, for the side to move.
@@ -78,7 +81,7 @@ impl Evaluator {
         cpu.run(
             #[inline(always)]
             || match &self.0[Phase::of(position) as usize] {
-                Some(network) => network.rate(cpu, &Features::of(position, rules)),
+                Some(network) => network.rate(cpu, position),
                 None => count(position, rules),
             },
         )

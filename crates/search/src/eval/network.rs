@@ -1,6 +1,8 @@
 //! A small network in integers: the inputs' rows are summed, and two clipped layers follow.
 
-use super::features::{Features, PLANES, ROWS};
+use merels_core::{Board, Position};
+
+use super::features::{PLANES, ROWS, Surveyor, TALLIES};
 use super::kernel::{Cpu, Mixer, Row};
 use crate::rating::{MAX_ESTIMATE, Rating};
 
@@ -73,6 +75,7 @@ impl Weights {
 /// Weights laid out for speed.
 #[derive(Clone)]
 pub(super) struct Network {
+    surveyor: Surveyor,
     rows: Vec<Row>,
     /// For each byte of each plane, the sum of rows for each of its values. Six look-ups then
     /// replace a loop over the men, and nothing needs updating from move to move.
@@ -83,7 +86,7 @@ pub(super) struct Network {
 }
 
 impl Network {
-    pub(super) fn new(weights: &Weights) -> Self {
+    pub(super) fn new(weights: &Weights, board: &'static Board) -> Self {
         let rows: Vec<Row> = (weights.rows.iter())
             .map(|row| Row(row.map(|weight| (weight * UNIT).round() as i16)))
             .collect();
@@ -92,12 +95,12 @@ impl Network {
             let first = sums.len();
             sums.push(Row([0; WIDTH]));
             for bits in 1..256_usize {
-                let mut sum = sums[first + (bits & (bits - 1))];
-                sum.add(&byte[bits.trailing_zeros() as usize]);
-                sums.push(sum);
+                let (lowest, rest) = (bits.trailing_zeros() as usize, bits & (bits - 1));
+                sums.push(Row::sum([&byte[lowest], &sums[first + rest]]));
             }
         }
         Self {
+            surveyor: Surveyor::new(board),
             rows,
             sums,
             mixer: Box::new(Mixer::new(|unit, input| {
@@ -109,18 +112,17 @@ impl Network {
     }
 
     #[inline(always)]
-    pub(super) fn rate(&self, cpu: impl Cpu, features: &Features) -> Rating {
-        let mut first = Row([0; WIDTH]);
-        for (plane, points) in features.planes.iter().enumerate() {
-            for byte in 0..3 {
-                let bits = (points.bits() >> (8 * byte)) as u8;
-                first.add(&self.sums[(plane * 3 + byte) * 256 + usize::from(bits)]);
-            }
+    pub(super) fn rate(&self, cpu: impl Cpu, position: &Position) -> Rating {
+        let features = self.surveyor.features(position);
+        let mut terms = [&self.rows[0]; 3 * PLANES + TALLIES.len()];
+        for (byte, term) in terms[..3 * PLANES].iter_mut().enumerate() {
+            let bits = features.planes[byte / 3].bits().to_le_bytes()[byte % 3];
+            *term = &self.sums[byte * 256 + usize::from(bits)];
         }
-        for row in features.tallies {
-            first.add(&self.rows[row]);
+        for (term, row) in terms[3 * PLANES..].iter_mut().zip(features.tallies) {
+            *term = &self.rows[row];
         }
-        let second = cpu.mix(&first, &self.mixer);
+        let second = cpu.mix(&Row::sum(terms), &self.mixer);
         let term = |unit: usize| {
             (second[unit] + self.biases[unit]).clamp(0, SECOND_UNIT) * self.output[unit]
         };
