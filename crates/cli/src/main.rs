@@ -3,6 +3,7 @@
 mod analyze;
 mod board;
 mod context;
+mod db;
 mod input;
 mod output;
 mod perft;
@@ -49,6 +50,7 @@ struct Cli {
 enum Command {
     Analyze(analyze::Args),
     Solve(solve::Args),
+    Db(db::Args),
     Rules(rules::Args),
     Uci(uci::Args),
     Perft(perft::Args),
@@ -77,6 +79,7 @@ fn run(cli: Cli) -> Result<()> {
         Command::Analyze(args) => analyze::run(&args, &context),
         Command::Solve(args) => solve::run(&args, &context),
         Command::Uci(args) => uci::run(&args, &context),
+        Command::Db(args) => db::run(&args, &context),
         Command::Rules(args) => rules::run(&args, &context),
         Command::Perft(args) => perft::run(&args, &context),
         Command::Completions { shell } => print_completions(shell),

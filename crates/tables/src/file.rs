@@ -10,7 +10,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use bincode::{Decode, Encode};
-use merels_core::{Board, Rules};
+use merels_core::cpu::Portable;
+use merels_core::{Army, Board, Position, Rules, Side};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::error::build_command;
@@ -234,6 +235,14 @@ impl Table {
     #[inline]
     pub fn layout(&self) -> &Layout {
         &self.layout
+    }
+
+    /// The position at an index, with White to move, unless the entry is unused.
+    pub fn position(&self, rules: &Rules, index: usize) -> Option<Position> {
+        let (block, material) = (self.layout.block_at(index), self.header.id.material());
+        let waiter = self.layout.other_side(Portable, &block, index - block.start)?;
+        let mover = Army { hand: material.mover_hand, ..block.army() };
+        Position::new(rules, Side::White, mover, Army { hand: material.waiter_hand, ..waiter }).ok()
     }
 
     /// The whole file.

@@ -85,7 +85,8 @@ impl Material {
     }
 
     /// Every live material with these hands and at most these totals.
-    pub(crate) fn with_hands(
+    #[doc(hidden)]
+    pub fn with_hands(
         mover_hand: u8,
         waiter_hand: u8,
         totals: [u8; 2],

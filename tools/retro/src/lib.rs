@@ -1,1 +1,40 @@
 //! Retrograde builder and verifier of Morris tables.
+//!
+//! ```
+//! use merels_core::{Position, Rules, Value};
+//! use merels_retro::Builder;
+//! use merels_tables::{Solver, Tables};
+//!
+//! let (folder, rules): (_, Rules) = (tempfile::tempdir()?, "five".parse()?);
+//! Builder::new(folder.path(), &rules).run(&|_progress| {})?;
+//! let mut solver = Solver::new(&Tables::open(folder.path(), &rules));
+//! assert_eq!(solver.solve(&Position::start(&rules))?, Value::Draw);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! All work runs on rayon's current pool.
+
+mod builder;
+mod chunks;
+mod error;
+mod find;
+mod folder;
+mod forecast;
+mod grades;
+mod job;
+mod moving;
+mod openings;
+mod packing;
+mod placing;
+mod plan;
+mod store;
+mod transpose;
+mod verifier;
+
+pub use builder::Builder;
+pub use error::BuildError;
+pub use find::{Finder, Theme};
+pub use forecast::Forecast;
+pub use job::Progress;
+pub use openings::bundle_openings;
+pub use verifier::{Verdict, Verifier};

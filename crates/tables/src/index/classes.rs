@@ -26,9 +26,10 @@ impl Orbit {
         self.symmetries.trailing_zeros() as usize % 16
     }
 
-    /// All of those symmetries.
-    pub fn each_symmetry(self) -> impl Iterator<Item = usize> {
-        (0..16).filter(move |symmetry| self.symmetries >> symmetry & 1 != 0)
+    /// The members of a set of symmetries.
+    #[inline(always)]
+    pub fn members(symmetries: u16) -> impl Iterator<Item = usize> {
+        Points::from_bits(symmetries.into()).map(|bit| bit.index() % 16)
     }
 }
 

@@ -249,20 +249,21 @@ impl Layout {
         self.barred_side(cpu, block, number, self.barred.as_ref()?.ranks.unrank(rank))
     }
 
-    /// Calls `visit` with each row of a block in which the other side has a bar, and that side.
+    /// Calls `visit` with each row of a block in which the other side has a bar, the number of
+    /// the barred closing, and that side.
     #[inline(always)]
     pub fn for_each_barred(
         &self,
         cpu: impl Bits,
         block: &Block,
-        mut visit: impl FnMut(usize, Army),
+        mut visit: impl FnMut(usize, usize, Army),
     ) {
         let mut row = block.open_rows;
         for (number, closing) in self.closings.each(block.closings) {
             let loose_points = block.free.len() - closing.points().len();
             for loose in super::subsets(loose_points, self.other_men - closing.men().len()) {
                 if let Some(army) = self.barred_side(cpu, block, number, loose) {
-                    visit(row, army);
+                    visit(row, number, army);
                 }
                 row += 1;
             }

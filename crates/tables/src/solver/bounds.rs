@@ -2,7 +2,7 @@
 
 use merels_core::{Move, Position, Rules, Symmetry, Value};
 
-use crate::index::Classes;
+use crate::index::{Classes, Orbit};
 
 /// The table grows as it fills, from the first of these sizes to the second, so that a short
 /// search touches little memory.
@@ -27,7 +27,7 @@ impl Key {
         let orbit = Classes::of(board, mover.men.len()).orbit(mover.men);
         let symmetry = match orbit.symmetries.is_power_of_two() {
             true => &board.symmetries()[orbit.symmetry()],
-            false => (orbit.each_symmetry().map(|number| &board.symmetries()[number]))
+            false => (Orbit::members(orbit.symmetries).map(|number| &board.symmetries()[number]))
                 .min_by_key(|symmetry| symmetry.points(waiter.men))?,
         };
         let bits = u64::from(mover.hand << 4 | waiter.hand) << 56

@@ -1,0 +1,82 @@
+//! `merels db build`.
+
+use std::time::Instant;
+
+use anyhow::Result;
+use indicatif::HumanDuration;
+use merels_retro::Builder;
+use merels_tables::Tables;
+use serde_json::json;
+
+use super::{size, tables};
+use crate::context::Context;
+use crate::output;
+
+const EXAMPLES: &str = "\
+It may be stopped at any moment: the same command goes on from the last finished table. It also
+builds damaged tables again.
+
+Examples:
+  merels db build --up-to 6
+  merels db build --rules standard
+  merels db build --rules morabaraba --dry-run";
+
+/// Build the tables that are missing
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Only the moving phase, with at most so many men a side [default: the whole game]
+    #[arg(long, value_name = "MEN", value_parser = super::men_a_side())]
+    up_to: Option<u8>,
+    /// State the time, memory and disk that it needs, and build nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+pub fn run(args: &Args, context: &Context) -> Result<()> {
+    let (rules, folder, started) = (&context.rules, &context.folder, Instant::now());
+    let builder = Builder::new(folder, rules);
+    let builder = args.up_to.into_iter().fold(builder, Builder::up_to);
+    let forecast = builder.forecast();
+    if rules.slides_while_placing() {
+        output::note("Lasker's tables cover the positions in which both hands are empty.");
+    }
+    let expectation = format!(
+        "{rules}: {} to build in {}\nExpect about {} on {} threads, {} of memory and {} of scratch \
+         files; the new tables take at most {}.",
+        tables(forecast.tables),
+        folder.display(),
+        HumanDuration(forecast.time.max(std::time::Duration::from_secs(1))),
+        context.threads,
+        size(forecast.memory),
+        size(forecast.scratch),
+        size(forecast.disk),
+    );
+    if args.dry_run {
+        match context.json {
+            true => output::print_json(&json!({
+                "rules": rules.to_string(),
+                "tables": forecast.tables,
+                "seconds": forecast.time.as_secs_f64(),
+                "memory_bytes": forecast.memory,
+                "scratch_bytes": forecast.scratch,
+                "disk_bytes": forecast.disk,
+            }))?,
+            false => output::print(expectation)?,
+        }
+        return Ok(forecast.check(folder)?);
+    }
+    if forecast.tables > 0 {
+        output::note(expectation);
+    }
+    builder.run(&super::progress_bar())?;
+
+    let all = Tables::open(folder, rules);
+    let (built, seconds) = (forecast.tables, started.elapsed().as_secs_f64());
+    if context.json {
+        let result = json!({"rules": rules.to_string(), "tables": built, "seconds": seconds});
+        return output::print_json(&result);
+    }
+    let (built, all, folder) = (tables(built), tables(all.files().count()), folder.display());
+    output::print(format_args!("{rules}: built {built} in {seconds:.1} s; {folder} has {all}."))
+}

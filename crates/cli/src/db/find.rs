@@ -1,0 +1,116 @@
+//! `merels db find`.
+
+use anyhow::Result;
+use merels_core::{Position, Value};
+use merels_retro::{Finder, Theme};
+use merels_tables::{Material, TableInfo, Tables};
+use serde_json::json;
+
+use crate::context::Context;
+use crate::output;
+
+const EXAMPLES: &str = "\
+Each position is listed once up to symmetry, with White to move, as `merels solve` prints it.
+
+Examples:
+  merels db find --longest                          the longest wins of the moving phase
+  merels db find 6v4 --value win --plies 21
+  merels db find 4v4 --zugzwang --sample
+  merels db find 7v7 --only-move --value win --min-plies 9 --max-plies 15 --sample --seed 7";
+
+/// List or sample positions of a table: by value and distance, zugzwangs, only-move puzzles
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The table, the side to move first, such as 6v4
+    #[arg(required_unless_present = "longest")]
+    table: Option<Material>,
+    /// Only positions with this outcome for the side to move
+    #[arg(long, value_parser = ["win", "draw", "loss"], ignore_case = true)]
+    value: Option<String>,
+    /// Only wins and losses in exactly so many plies
+    #[arg(long, value_name = "N", conflicts_with_all = ["min_plies", "max_plies"])]
+    plies: Option<u16>,
+    /// Only wins and losses in at least so many plies
+    #[arg(long, value_name = "N")]
+    min_plies: Option<u16>,
+    /// Only wins and losses in at most so many plies
+    #[arg(long, value_name = "N")]
+    max_plies: Option<u16>,
+    /// Only the longest wins: of the table, or with none named, of the whole moving phase
+    #[arg(long, conflicts_with_all = ["value", "plies", "min_plies", "max_plies"])]
+    longest: bool,
+    /// Only positions that are lost, and would not be if the side to move could pass
+    #[arg(long, conflicts_with_all = ["only_move", "longest"])]
+    zugzwang: bool,
+    /// Only positions in which one move of several keeps the win or the draw
+    #[arg(long)]
+    only_move: bool,
+    /// A random sample, in place of the first that are found
+    #[arg(long)]
+    sample: bool,
+    /// The seed of the sample
+    #[arg(long, value_name = "N", default_value_t = 1, requires = "sample")]
+    seed: u64,
+    /// The most positions to print; 0 prints all
+    #[arg(long, value_name = "N", default_value_t = 10)]
+    limit: usize,
+}
+
+impl Args {
+    fn wants(&self, value: Value) -> bool {
+        let (least, most) = (self.plies.or(self.min_plies), self.plies.or(self.max_plies));
+        let range = least.unwrap_or(0)..=most.unwrap_or(u16::MAX);
+        self.value.as_ref().is_none_or(|word| word.eq_ignore_ascii_case(value.word()))
+            && value.plies().map_or(least.or(most).is_none(), |plies| range.contains(&plies))
+    }
+
+    fn finder(&self, context: &Context, table: Material) -> Finder {
+        let theme = [(self.zugzwang, Theme::Zugzwang), (self.only_move, Theme::OnlyMove)];
+        let theme = theme.into_iter().filter_map(|(chosen, theme)| chosen.then_some(theme));
+        let finder = theme.fold(Finder::new(&context.folder, &context.rules, table), Finder::theme);
+        if self.sample { finder.sample(self.seed) } else { finder }
+    }
+}
+
+pub fn run(args: &Args, context: &Context) -> Result<()> {
+    let (mut tables, mut longest) = (Vec::from_iter(args.table), None);
+    if args.longest {
+        let mut infos = Tables::open(&context.folder, &context.rules).list()?;
+        infos.retain(|it| {
+            args.table.map_or(it.material().is_moving(), |table| it.material() == table)
+        });
+        longest = infos.iter().filter_map(TableInfo::longest_win).max();
+        if !infos.is_empty() {
+            infos.retain(|info| info.longest_win() == longest);
+            tables = infos.iter().map(TableInfo::material).collect();
+        }
+    }
+    let wanted = |value| match args.longest {
+        true => Some(value) == longest.map(Value::Win),
+        false => args.wants(value),
+    };
+    let (mut count, mut printed) = (0, Ok(()));
+    for table in tables {
+        args.finder(context, table).run(wanted, |position, value| {
+            (count, printed) = (count + 1, print(&position, value, context));
+            printed.is_ok() && count != args.limit
+        })?;
+        if printed.is_err() || count > 0 && count == args.limit {
+            break;
+        }
+    }
+    let rules = &context.rules;
+    printed.map(|()| output::note(format_args!("{rules}: {count} found.")))
+}
+
+fn print(position: &Position, value: Value, context: &Context) -> Result<()> {
+    let (position, word, plies) = (position.to_text(&context.rules), value.word(), value.plies());
+    if context.json {
+        let rules = context.rules.to_string();
+        let found = json!({"rules": rules, "position": position, "value": word, "plies": plies});
+        return output::print_json(&found);
+    }
+    let plies = plies.map(|plies| plies.to_string()).unwrap_or_default();
+    output::print(format_args!("{position}\t{word}\t{plies}"))
+}

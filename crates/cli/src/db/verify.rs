@@ -1,0 +1,64 @@
+//! `merels db verify`.
+
+use anyhow::{Result, ensure};
+use merels_retro::Verifier;
+use merels_tables::{Material, Tables};
+use serde_json::json;
+
+use super::tables;
+use crate::context::Context;
+use crate::output;
+
+const EXAMPLES: &str = "\
+Examples:
+  merels db verify --quick
+  merels db verify --rules standard --up-to 6";
+
+/// Check the tables that are there: checksums, then every value against its successors
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Only the tables with at most so many men a side
+    #[arg(long, value_name = "MEN", value_parser = super::men_a_side())]
+    up_to: Option<u8>,
+    /// Check all checksums, but only a sample of the values
+    #[arg(long)]
+    quick: bool,
+}
+
+pub fn run(args: &Args, context: &Context) -> Result<()> {
+    let (rules, folder) = (&context.rules, &context.folder);
+    let verifier = args.up_to.into_iter().fold(Verifier::new(folder, rules), Verifier::up_to);
+    let verifier = if args.quick { verifier.sampled() } else { verifier };
+    let verdict = verifier.run(&super::progress_bar())?;
+
+    let names = |list: &[Material]| list.iter().map(Material::to_string).collect::<Vec<_>>();
+    let all = Tables::open(folder, rules);
+    if context.json {
+        let bad: Vec<_> = verdict.faults.iter().map(|it| it.path().to_string_lossy()).collect();
+        output::print_json(&json!({
+            "rules": rules.to_string(),
+            "sound": names(&verdict.sound),
+            "unchecked": names(&verdict.unchecked),
+            "bad": bad,
+        }))?;
+    } else if all.is_empty() {
+        let (folder, mend) = (folder.display(), all.build_command(args.up_to));
+        output::note(format_args!("{folder} has no tables for {rules}; `{mend}` builds them."));
+    } else {
+        let values = if args.quick { "a sample of the values" } else { "every value" };
+        let sound = tables(verdict.sound.len());
+        output::print(format_args!("{rules}: {sound} passed, with all checksums and {values}."))?;
+        if !verdict.unchecked.is_empty() {
+            output::print(format_args!(
+                "Only the checksums of {} were checked, since tables that follow from them are \
+                 missing or bad.",
+                tables(verdict.unchecked.len())
+            ))?;
+        }
+    }
+    let bad = verdict.faults.len();
+    verdict.faults.into_iter().for_each(|fault| output::error(&fault.into()));
+    ensure!(bad == 0, "{} failed", tables(bad));
+    Ok(())
+}

@@ -1,0 +1,108 @@
+//! What a job will cost.
+//!
+//! The rates come from the machine of `docs/performance.md`, under the rules with the most wins.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::time::Duration;
+
+use merels_core::Rules;
+use rayon::prelude::*;
+
+use crate::BuildError;
+use crate::plan::{Plan, Product, Step};
+use crate::store::WAITING_MEMORY;
+
+const FILE_BYTES_PER_ENTRY: f64 = 0.3;
+/// The program itself, its index tables and its threads' buffers.
+const BASE_MEMORY: u64 = 64 << 20;
+
+/// What a build is expected to take.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Forecast {
+    /// The tables to write. It is zero if all are there and whole.
+    pub tables: usize,
+    /// The time on the threads of the current pool.
+    pub time: Duration,
+    /// The peak of memory, in bytes.
+    pub memory: u64,
+    /// The peak of scratch files, in bytes.
+    pub scratch: u64,
+    /// The size of the new tables, in bytes.
+    pub disk: u64,
+}
+
+/// For each entry that a step works on: nanoseconds of one core, and bytes of memory.
+fn rates(rules: &Rules, step: Step) -> (f64, f64) {
+    let bars = if rules.no_return() && step.material().is_moving() { 2.0 } else { 1.0 };
+    match step {
+        Step::Read(material) if !material.is_moving() => (1.0, 1.0),
+        Step::Read(_) | Step::Check(_) => (25.0 * bars, 5.0),
+        Step::Solve(_) => (35.0 * bars, 4.0),
+        Step::Tile(_) => (3.0, 2.0),
+        Step::Place(_) => (6.0, 4.5),
+    }
+}
+
+fn entries(rules: &Rules, step: Step) -> f64 {
+    match step {
+        Step::Check(material) => Product::Blocks(material).bytes(rules) as f64,
+        // The work is in the successors, of which early tables have more than of their own.
+        Step::Place(material) => Product::Tiles(material.after_move()).bytes(rules) as f64,
+        _ => step.outputs().into_iter().map(|product| product.bytes(rules) as f64).sum(),
+    }
+}
+
+/// The seconds that one core takes for a step.
+pub(crate) fn effort(rules: &Rules, step: Step) -> f64 {
+    entries(rules, step) * rates(rules, step).0 / 1e9
+}
+
+impl Forecast {
+    pub(crate) fn of(rules: &Rules, plan: &Plan) -> Self {
+        let uses = plan.uses();
+        let sizes: BTreeMap<Product, u64> =
+            uses.par_iter().map(|(&it, _)| (it, it.bytes(rules))).collect();
+        let work: Vec<f64> = plan.steps.par_iter().map(|&step| entries(rules, step)).collect();
+        let (mut seconds, mut memory, mut scratch, mut waiting) = (0.0, 0, 0, 0);
+        for (place, (&step, entries)) in plan.steps.iter().zip(work).enumerate() {
+            let (nanoseconds, bytes) = rates(rules, step);
+            seconds += entries * nanoseconds / 1e9;
+            let last_used =
+                step.inputs().into_iter().filter(|input| uses[input].last() == Some(&place));
+            scratch = scratch.max(u64::saturating_sub(waiting, WAITING_MEMORY));
+            waiting -= last_used.map(|input| sizes[&input]).sum::<u64>();
+            memory = memory.max((entries * bytes) as u64 + waiting.min(WAITING_MEMORY));
+            waiting += step.outputs().iter().filter_map(|output| sizes.get(output)).sum::<u64>();
+        }
+        let stored: u64 = plan.goals.par_iter().map(|&it| Product::Blocks(it).bytes(rules)).sum();
+        Self {
+            tables: plan.goals.len(),
+            time: Duration::from_secs_f64(seconds / rayon::current_num_threads() as f64),
+            memory: memory + BASE_MEMORY,
+            scratch,
+            disk: (stored as f64 * FILE_BYTES_PER_ENTRY) as u64,
+        }
+    }
+
+    /// Checks that the machine has the memory, and the folder's disk the space.
+    ///
+    /// # Errors
+    /// If either falls short.
+    pub fn check(&self, folder: &Path) -> Result<(), BuildError> {
+        let mut system = sysinfo::System::new();
+        system.refresh_memory();
+        let allowed = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory);
+        let free = system.available_memory().min(allowed);
+        if self.tables > 0 && self.memory > free {
+            return Err(BuildError::TooLittleMemory { needed: self.memory, free });
+        }
+        let existing = folder.ancestors().find(|path| path.exists()).unwrap_or(Path::new("."));
+        let free = fs4::available_space(existing).map_err(BuildError::disk(folder))?;
+        match self.scratch + self.disk {
+            needed if needed > free => Err(BuildError::TooLittleDisk { needed, free }),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,167 @@
+//! Runs a plan's steps.
+
+use std::path::Path;
+
+use merels_core::Rules;
+use merels_core::cpu::{self, Bits, Portable};
+use merels_tables::Material;
+use merels_tables::raw::{Grade, Table};
+use rayon::prelude::*;
+
+use crate::forecast::effort;
+use crate::grades::Grades;
+use crate::moving::{self, Frame};
+use crate::plan::{Plan, Product, Step, twins};
+use crate::store::Store;
+use crate::{BuildError, packing, placing};
+
+/// How far a job has come.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The table at hand.
+    pub table: Material,
+    /// The share of the expected work that is done, from 0 to 1.
+    pub share: f64,
+}
+
+/// What a job does with each table that it is for. It gets the grades that were worked out, in the
+/// file's order.
+pub(crate) type Sink<'a> = &'a mut dyn FnMut(Material, &[Grade]) -> Result<(), BuildError>;
+
+/// A plan with the place where it runs.
+pub(crate) struct Job<'a> {
+    pub(crate) folder: &'a Path,
+    pub(crate) rules: &'a Rules,
+    pub(crate) plan: &'a Plan,
+    pub(crate) progress: &'a (dyn Fn(Progress) + Sync),
+}
+
+impl Job<'_> {
+    pub(crate) fn run(&self, sink: Sink<'_>) -> Result<(), BuildError> {
+        match cpu::detect() {
+            Some(cpu) => self.run_with(cpu, sink),
+            None => self.run_with(Portable, sink),
+        }
+    }
+
+    fn run_with(&self, cpu: impl Bits, sink: Sink<'_>) -> Result<(), BuildError> {
+        let efforts: Vec<f64> =
+            self.plan.steps.par_iter().map(|&step| effort(self.rules, step)).collect();
+        let (total, mut done) = (efforts.iter().sum::<f64>(), 0.0);
+        let mut store = Store::new(self.folder, self.plan);
+        for (place, (&step, effort)) in self.plan.steps.iter().zip(efforts).enumerate() {
+            let report = |share: f64| {
+                (self.progress)(Progress {
+                    table: step.material(),
+                    share: (done + share * effort) / total,
+                });
+            };
+            report(0.0);
+            store.make_room(place)?;
+            self.run_step(cpu, step, &mut store, sink, &report)?;
+            report(1.0);
+            done += effort;
+        }
+        Ok(())
+    }
+
+    fn run_step(
+        &self,
+        cpu: impl Bits,
+        step: Step,
+        store: &mut Store<'_>,
+        sink: Sink<'_>,
+        report: &(dyn Fn(f64) + Sync),
+    ) -> Result<(), BuildError> {
+        let rules = self.rules;
+        let smaller = |store: &mut Store<'_>, material: Material, form: fn(Material) -> Product| {
+            material.after_capture().map(|smaller| store.take(form(smaller))).transpose()
+        };
+        match step {
+            Step::Read(material) => {
+                store.put(Product::Blocks(material), read(cpu, self.folder, rules, material)?);
+            }
+            Step::Solve(material) => {
+                let twins = twins(material);
+                let frames: Vec<Frame> =
+                    twins.par_iter().map(|&it| Frame::new(rules, it)).collect();
+                let exits = twins.iter().map(|&it| smaller(store, it, Product::Blocks));
+                let exits = exits.collect::<Result<_, _>>()?;
+                let solved =
+                    moving::solve(cpu, &frames, exits, &|share| report(0.25 + 0.6 * share))?;
+                for ((material, frame), grades) in twins.into_iter().zip(frames).zip(solved) {
+                    let grades = frame.turn(cpu, &{ grades })?;
+                    if self.plan.goals.contains(&material) {
+                        sink(material, &grades)?;
+                    }
+                    store.put(Product::Blocks(material), grades);
+                }
+            }
+            Step::Check(material) => {
+                let twin = store.take(Product::Blocks(material.after_move()))?;
+                let smaller = smaller(store, material, Product::Blocks)?;
+                let smaller = smaller.as_ref().map(|grades| &grades[..]);
+                sink(
+                    material,
+                    &moving::look_ahead(cpu, &Frame::new(rules, material), &twin, smaller)?,
+                )?;
+            }
+            Step::Tile(material) => {
+                let tiles = placing::into_tiles(
+                    cpu,
+                    rules,
+                    material,
+                    &store.take(Product::Blocks(material))?,
+                )?;
+                store.put(Product::Tiles(material), tiles);
+            }
+            Step::Place(material) => {
+                let next = material.after_move();
+                let (quiet, smaller) =
+                    (store.take(Product::Tiles(next))?, smaller(store, material, Product::Tiles)?);
+                let paired = placing::pair_with_captures(
+                    cpu,
+                    rules,
+                    next,
+                    &quiet,
+                    smaller.as_ref().map(|it| &it[..]),
+                )?;
+                drop((quiet, smaller));
+                let tiles = placing::place(cpu, rules, material, &{ paired })?;
+                if self.plan.goals.contains(&material) {
+                    sink(material, &placing::into_blocks(cpu, rules, material, &tiles)?)?;
+                }
+                store.put(Product::Tiles(material), tiles);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// All of a table's grades, from the files.
+pub(crate) fn read(
+    cpu: impl Bits,
+    folder: &Path,
+    rules: &Rules,
+    material: Material,
+) -> Result<Grades, BuildError> {
+    let unpack = |material| packing::unpack(&Table::open(folder, rules, material)?);
+    if !material.is_moving() {
+        return unpack(material);
+    }
+    // With the successors' wins read as draws, the best move is right wherever it wins.
+    let mut grades = {
+        let smaller = material.after_capture().map(unpack).transpose()?;
+        let frame = Frame::new(rules, material);
+        moving::look_ahead(cpu, &frame, &unpack(material.after_move())?, smaller.as_deref())?
+    };
+    grades.par_chunks_mut(1 << 16).zip(unpack(material)?.par_chunks(1 << 16)).for_each(
+        |(grades, stored)| {
+            for (grade, &stored) in grades.iter_mut().zip(stored) {
+                *grade = if stored.is_loss() { stored } else { stored.max(*grade) };
+            }
+        },
+    );
+    Ok(grades)
+}

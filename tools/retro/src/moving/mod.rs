@@ -1,0 +1,74 @@
+//! The moving phase: retrograde analysis of a table and its twin, level by level in plies.
+//!
+//! While a table is solved its blocks fix the waiting side, and each entry is a *cell* that counts
+//! the position's moves not yet refuted. A solved position is posted to the twin's block that fixes
+//! its mover. All of its predecessors are in that block, so un-moves stay in cache.
+
+mod barred;
+mod cells;
+mod edges;
+mod exits;
+mod forward;
+mod levels;
+mod mail;
+mod plain;
+
+use merels_core::cpu::Bits;
+use merels_core::{Points, Rules};
+use merels_tables::Material;
+use merels_tables::raw::{Block, Grade, Layout, subsets};
+
+use self::edges::Edges;
+pub(crate) use self::forward::look_ahead;
+pub(crate) use self::levels::solve;
+use crate::BuildError;
+use crate::grades::Grades;
+
+/// One table as the builder sees it, with blocks that fix the waiting side.
+pub(crate) struct Frame {
+    rules: Rules,
+    material: Material,
+    layout: Layout,
+    /// The same with the sides changed: the order of this table's file, and of its twin's cells.
+    turned: Layout,
+    edges: Edges,
+    /// Whether the side to move flies.
+    flies: bool,
+    /// The rows without a bar, as sets of free points. A block with fewer has the first of them.
+    open_rows: Vec<u32>,
+}
+
+impl Frame {
+    pub(crate) fn new(rules: &Rules, material: Material) -> Self {
+        let layout = Layout::moving(rules, material.waiter, material.mover);
+        Self {
+            rules: *rules,
+            material,
+            turned: Layout::moving(rules, material.mover, material.waiter),
+            edges: Edges::new(rules.board()),
+            flies: rules.flying() && material.mover == 3,
+            open_rows: subsets(layout.block(0).free.len(), material.mover.into()).collect(),
+            layout,
+        }
+    }
+
+    /// The mover's men in each of a block's rows without a bar.
+    #[inline(always)]
+    fn movers(&self, cpu: impl Bits, block: &Block) -> impl Iterator<Item = Points> {
+        let free = block.free.bits();
+        let rows = self.open_rows[..block.open_rows].iter();
+        rows.map(move |&row| Points::from_bits(cpu.deposit(row, free)))
+    }
+
+    /// The grade of a position with no legal move.
+    fn stuck(&self) -> Grade {
+        let men = usize::from(self.material.mover + self.material.waiter);
+        let full = men == self.rules.board().points().len();
+        if full && self.rules.full_board_draws() { Grade::DRAW } else { Grade::LOST }
+    }
+
+    /// Turns grades from this order into the file's.
+    pub(crate) fn turn(&self, cpu: impl Bits, grades: &[Grade]) -> Result<Grades, BuildError> {
+        crate::transpose::turn(cpu, &self.turned, &self.layout, grades)
+    }
+}

@@ -1,0 +1,32 @@
+//! The opening values that are built into the program.
+
+use std::path::Path;
+
+use merels_core::{RuleSet, Rules};
+use merels_tables::TableError;
+use merels_tables::raw::Table;
+
+use crate::{packing, plan};
+
+/// The plies that the built-in tables reach.
+const PLIES: u8 = 8;
+
+/// The tables of the first eight plies of `merels` and `standard`, one after another, from a folder
+/// in which both games are built.
+///
+/// # Errors
+/// If one of them is missing or damaged.
+pub fn bundle_openings(folder: &Path) -> Result<Vec<u8>, TableError> {
+    let mut bundle = Vec::new();
+    for rules in [RuleSet::Merels, RuleSet::Standard].map(Rules::new) {
+        let stored = plan::stored(&rules, None).into_iter();
+        for material in
+            stored.filter(|it| it.mover_hand + it.waiter_hand + PLIES >= 2 * rules.men())
+        {
+            let table = Table::open(folder, &rules, material)?;
+            packing::check_sums(&table)?;
+            bundle.extend(table.bytes());
+        }
+    }
+    Ok(bundle)
+}

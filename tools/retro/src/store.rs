@@ -1,0 +1,102 @@
+//! Keeps what one step makes for later ones: in memory while that is small, else on disk.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
+use std::path::Path;
+use std::sync::Arc;
+
+use merels_tables::raw::Grade;
+use rayon::prelude::*;
+
+use crate::BuildError;
+use crate::grades::Grades;
+use crate::plan::{Plan, Product};
+
+/// The memory for products that wait, beside those that the next step takes.
+pub(crate) const WAITING_MEMORY: u64 = 640 << 20;
+/// Threads write a product to a file each, if it has this much for each.
+const LEAST_PART: usize = 32 << 20;
+
+enum Kept {
+    Memory(Arc<Grades>),
+    /// Files with no name, so that nothing is left behind however the process ends.
+    Disk {
+        parts: Vec<File>,
+        part: usize,
+        len: usize,
+    },
+}
+
+/// The products that later steps of a plan will take.
+pub(crate) struct Store<'a> {
+    folder: &'a Path,
+    uses: BTreeMap<Product, Vec<usize>>,
+    kept: BTreeMap<Product, Kept>,
+}
+
+impl<'a> Store<'a> {
+    pub(crate) fn new(folder: &'a Path, plan: &Plan) -> Self {
+        Self { folder, uses: plan.uses(), kept: BTreeMap::new() }
+    }
+
+    /// Keeps a product if a step will take it.
+    pub(crate) fn put(&mut self, product: Product, grades: Grades) {
+        if self.uses.contains_key(&product) {
+            self.kept.insert(product, Kept::Memory(Arc::new(grades)));
+        }
+    }
+
+    /// Hands a product to a step, and forgets it if no other wants it.
+    pub(crate) fn take(&mut self, product: Product) -> Result<Arc<Grades>, BuildError> {
+        let grades = match self.kept.get_mut(&product).expect("the plan makes it first") {
+            Kept::Memory(grades) => Arc::clone(grades),
+            Kept::Disk { parts, part, len } => {
+                let mut grades = Grades::new(*len)?;
+                let read = |(grades, file): (&mut [Grade], &mut File)| {
+                    file.rewind()?;
+                    file.read_exact(bytemuck::cast_slice_mut(grades))
+                };
+                let done = grades.par_chunks_mut(*part).zip(parts).try_for_each(read);
+                done.map_err(BuildError::disk(self.folder))?;
+                Arc::new(grades)
+            }
+        };
+        let uses = self.uses.entry(product).or_default();
+        uses.remove(0);
+        if uses.is_empty() {
+            self.kept.remove(&product);
+        }
+        Ok(grades)
+    }
+
+    /// Before the step at `place`: moves to disk what is wanted last, until the rest fits.
+    pub(crate) fn make_room(&mut self, place: usize) -> Result<(), BuildError> {
+        let mut waiting: Vec<_> = self.kept.iter_mut().collect();
+        waiting.sort_by_key(|(product, _)| self.uses[product].first());
+        let mut memory = 0;
+        for (product, kept) in waiting {
+            let Kept::Memory(grades) = kept else { continue };
+            if self.uses[product] == [place] {
+                continue;
+            }
+            memory += grades.len() as u64;
+            if memory > WAITING_MEMORY && self.uses[product][0] != place {
+                memory -= grades.len() as u64;
+                *kept = spill(self.folder, grades).map_err(BuildError::disk(self.folder))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn spill(folder: &Path, grades: &[Grade]) -> io::Result<Kept> {
+    let parts = (grades.len() / LEAST_PART).clamp(1, rayon::current_num_threads());
+    let part = grades.len().div_ceil(parts);
+    let write = |grades: &[Grade]| {
+        let mut file = tempfile::tempfile_in(folder)?;
+        file.write_all(bytemuck::cast_slice(grades)).map(|()| file)
+    };
+    let parts = grades.par_chunks(part).map(write).collect::<io::Result<_>>()?;
+    Ok(Kept::Disk { parts, part, len: grades.len() })
+}

@@ -1,0 +1,149 @@
+//! Changing which side a table's blocks fix.
+//!
+//! Every move is local to a block that fixes the side that waits, so each table is worked out that
+//! way and then turned round. This is the builder's one far access for each entry.
+
+use std::ops::Range;
+
+use merels_core::cpu::{Bits, prefetch};
+use merels_core::{Army, Points};
+use merels_tables::raw::{Grade, Layout, subsets};
+use rayon::prelude::*;
+
+use crate::grades::Grades;
+use crate::{BuildError, chunks};
+
+/// Blocks that are turned together. Neighbouring blocks read the same cache lines.
+pub(crate) const LANES: usize = 32;
+/// Rows whose sources are all prefetched before the first is read.
+pub(crate) const BATCH: usize = 128;
+
+/// Where each lane's rows of one batch are to be read.
+pub(crate) type Sources = [[u32; BATCH]; LANES];
+
+/// The images of a set under each symmetry.
+#[inline(always)]
+pub(crate) fn images(layout: &Layout, men: Points) -> [u32; 16] {
+    let mut images = [0; 16];
+    for (image, symmetry) in images.iter_mut().zip(layout.board().symmetries()) {
+        *image = symmetry.points(men).bits();
+    }
+    images
+}
+
+/// Reads a table that fixes one side, for a layout that fixes the other.
+pub(crate) struct Gather<'a, T, A> {
+    to: &'a Layout,
+    from: &'a Layout,
+    entries: &'a [T],
+    /// The index in `entries` of a class's row.
+    address: A,
+    rows: Vec<u32>,
+}
+
+impl<'a, T, A: Fn(usize, usize) -> usize> Gather<'a, T, A> {
+    pub(crate) fn new(to: &'a Layout, from: &'a Layout, entries: &'a [T], address: A) -> Self {
+        assert!(u32::try_from(entries.len()).is_ok(), "a table has under 2^32 entries");
+        let rows = subsets(to.block(0).free.len(), to.other_men()).collect();
+        Self { to, from, entries, address, rows }
+    }
+
+    /// Calls `take` with each batch of rows of up to [`LANES`] blocks: the first row's number, the
+    /// rows as sets of free points, and their sources.
+    #[inline(always)]
+    pub(crate) fn for_each_batch(
+        &self,
+        cpu: impl Bits,
+        blocks: Range<usize>,
+        mut take: impl FnMut(usize, &[u32], &Sources),
+    ) {
+        let mut lanes = [(0, [0; 16]); LANES];
+        for (lane, block) in lanes.iter_mut().zip(blocks.clone().map(|it| self.to.block(it))) {
+            *lane = (block.free.bits(), images(self.to, block.men));
+        }
+        let (classes, ranks) = (self.from.classes(), self.from.ranks());
+        let mut sources = [[0; BATCH]; LANES];
+        for (batch, rows) in self.rows.chunks(BATCH).enumerate() {
+            for ((free, images), sources) in lanes[..blocks.len()].iter().zip(&mut sources) {
+                for (&row, source) in rows.iter().zip(sources) {
+                    let orbit = classes.orbit(Points::from_bits(cpu.deposit(row, *free)));
+                    let fixed = cpu.extract(images[orbit.symmetry()], !orbit.leader.bits());
+                    let index = (self.address)(orbit.class, ranks.rank(fixed));
+                    prefetch(self.entries.as_ptr().wrapping_add(index));
+                    *source = index as u32;
+                }
+            }
+            take(batch * BATCH, rows, &sources);
+        }
+    }
+}
+
+/// The grades of `from` in the order of `to`, where no position has a bar.
+pub(crate) fn into_blocks(
+    cpu: impl Bits,
+    to: &Layout,
+    from: &Layout,
+    grades: &[Grade],
+    address: impl Fn(usize, usize) -> usize + Sync,
+) -> Result<Grades, BuildError> {
+    let gather = Gather::new(to, from, grades, address);
+    let mut turned = Grades::new(to.entries())?;
+    chunks::split(to, &mut turned, LANES).into_par_iter().for_each(|chunk| {
+        cpu.run(
+            #[inline(always)]
+            || {
+                gather.for_each_batch(cpu, chunk.blocks, |first, rows, sources| {
+                    for (block, sources) in chunk.grades.chunks_mut(to.open_rows()).zip(sources) {
+                        for (grade, &source) in block[first..][..rows.len()].iter_mut().zip(sources)
+                        {
+                            *grade = grades[source as usize];
+                        }
+                    }
+                });
+            },
+        );
+    });
+    Ok(turned)
+}
+
+/// The grades of a moving-phase table in the order that fixes its other side.
+pub(crate) fn turn(
+    cpu: impl Bits,
+    to: &Layout,
+    from: &Layout,
+    grades: &[Grade],
+) -> Result<Grades, BuildError> {
+    if !to.has_bars() {
+        let rows = from.open_rows();
+        return into_blocks(cpu, to, from, grades, move |class, row| class * rows + row);
+    }
+    let mut turned = Grades::new(to.entries())?;
+    let open_rows: Vec<u32> = subsets(to.block(0).free.len(), to.other_men()).collect();
+    chunks::split(to, &mut turned, LANES).into_par_iter().for_each(|chunk| {
+        cpu.run(
+            #[inline(always)]
+            || {
+                let mut sources = Vec::new();
+                for block in chunk.blocks.map(|number| to.block(number)) {
+                    // Unused rows keep a source that is out of range, and become draws.
+                    sources.clear();
+                    sources.resize(block.rows(), usize::MAX);
+                    let mut find = |row: usize, other: Army| {
+                        sources[row] = from.index(cpu, &other, &block.army()).unwrap_or(usize::MAX);
+                        prefetch(grades.as_ptr().wrapping_add(sources[row]));
+                    };
+                    for (row, &set) in open_rows[..block.open_rows].iter().enumerate() {
+                        let men = Points::from_bits(cpu.deposit(set, block.free.bits()));
+                        find(row, Army { men, ..Army::default() });
+                    }
+                    to.for_each_barred(cpu, &block, |row, _, other| find(row, other));
+                    let turned = &mut chunk.grades[block.start - chunk.start..];
+                    for (grade, &source) in turned.iter_mut().zip(&sources) {
+                        *grade = grades.get(source).copied().unwrap_or(Grade::DRAW);
+                    }
+                }
+            },
+        );
+    });
+    Ok(turned)
+}
