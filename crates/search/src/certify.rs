@@ -148,7 +148,7 @@ impl<'w, 'a> Certifier<'w, 'a> {
         }
         // Charge the probe to the budget. Drawing rules can only help the holder beyond its value.
         self.last_node = self.last_node.saturating_sub(8);
-        let verdict = bears_out(worker.probe(position)?);
+        let verdict = bears_out(worker.probe(position, Value::Win(1))?);
         let left = worker.shared.draws.plies_left(worker.path[ply].quiet) as usize;
         (verdict || left > claim.horizon - ply).then_some(verdict)
     }

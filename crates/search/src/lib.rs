@@ -23,6 +23,7 @@ mod key;
 mod limits;
 mod node;
 mod ordering;
+mod probing;
 mod rating;
 mod report;
 mod root;

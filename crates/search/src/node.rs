@@ -11,18 +11,12 @@ use merels_core::{Move, Position};
 use crate::eval::Cpu;
 use crate::key::{Image, Key};
 use crate::ordering::Moves;
-use crate::rating::{self, DRAW, INFINITE, MAX_ESTIMATE, PROVED, Rating, WIN, is_decisive};
+use crate::rating::{self, DRAW, INFINITE, PROVED, Rating, WIN, is_decisive};
 use crate::transposition::{Bound, Entry};
 use crate::worker::{MAX_PLY, Worker};
 
 /// Smaller subtrees are not worth sharing out among threads.
 const MIN_CLAIM_DEPTH: i32 = 4;
-
-/// An uncached probe costs as much as hundreds of nodes. Within this depth of the horizon, probes
-/// are free at first, and then rationed to one in so many nodes.
-const RATIONED_DEPTH: i32 = 4;
-const FREE_PROBES: u64 = 2000;
-const NODES_PER_PROBE: u64 = 128;
 
 /// What is asked of one node.
 #[derive(Clone, Copy)]
@@ -209,34 +203,6 @@ impl Worker<'_> {
             entry.depth >= task.depth
         };
         (reliable && entry.decides(rating, task.beta)).then_some(rating)
-    }
-
-    /// The rating that the tables give, if they hold the position and it is worth a probe.
-    #[inline(always)]
-    fn consult_tables(&mut self, position: &Position, task: Task) -> Option<Rating> {
-        let tables = self.shared.tables?;
-        let affordable = task.depth > RATIONED_DEPTH
-            || task.ply <= 2
-            || self.table_hits < FREE_PROBES + self.nodes / NODES_PER_PROBE;
-        if affordable && tables.covers(position) {
-            self.rate_by_table(position, task)
-        } else {
-            None
-        }
-    }
-
-    fn rate_by_table(&mut self, position: &Position, task: Task) -> Option<Rating> {
-        let rating = rating::of_value(self.probe(position)?);
-        let (draws, quiet) = (&self.shared.draws, self.path[task.ply].quiet);
-        if rating == DRAW || draws.allow(rating, task.ply, quiet) {
-            let (key, depth) = (self.path[task.ply].key, MAX_PLY as i32);
-            let entry = Entry { rating, bound: Bound::Exact, depth, best: 0, estimate: DRAW };
-            self.shared.transpositions.put(key, entry);
-            return Some(rating::from_root(rating, task.ply));
-        }
-        // A drawing rule may come first. If the search can see that far, let it decide.
-        let likely = rating.signum() * (MAX_ESTIMATE - rating::plies(rating));
-        (draws.plies_left(quiet) > task.depth.max(0) as u32).then_some(likely)
     }
 }
 

@@ -109,12 +109,13 @@ impl<'a> Worker<'a> {
         self.halted |= self.depth > 1 && (shared.halt.load(Relaxed) || shared.must_end());
     }
 
-    /// The position's value, if a table holds it.
-    pub(crate) fn probe(&mut self, position: &Position) -> Option<Value> {
-        let value = self.memory.prober.as_mut()?.probe(position).unwrap_or_else(|damage| {
-            self.shared.failure.get_or_init(|| damage);
-            None
-        });
+    /// The position's value, if a table holds it. From `enough` up it is only a lower bound.
+    pub(crate) fn probe(&mut self, position: &Position, enough: Value) -> Option<Value> {
+        let value =
+            self.memory.prober.as_mut()?.probe_until(position, enough).unwrap_or_else(|damage| {
+                self.shared.failure.get_or_init(|| damage);
+                None
+            });
         self.table_hits += u64::from(value.is_some());
         // A probe may take as long as all the nodes between two polls.
         self.poll();
