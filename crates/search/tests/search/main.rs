@@ -2,6 +2,7 @@
 
 mod limits;
 mod minimax;
+mod tables;
 
 use fastrand::Rng;
 use merels_core::{Game, Rules};
@@ -44,7 +45,7 @@ fn stages(rules: Rules, count: usize) -> Vec<Game> {
     let (mut random, mut stages) = (Rng::with_seed(7), Vec::new());
     while stages.len() < count {
         let mut game = Game::new(rules);
-        while wander(&mut game, &mut random) && stages.len() < count {
+        while wander(&mut game, &mut random) && game.moves().len() < 50 && stages.len() < count {
             if game.position().mover().hand < 3 {
                 stages.push(game.clone());
             }
