@@ -223,7 +223,9 @@ impl Analyser {
         for line in &mut *lines {
             let proves = |it: &&Line| it.first == line.first && it.score.value().is_some();
             if let Some(proof) = searched.lines.iter().find(proves) {
-                *line = proof.clone();
+                // No win is shorter than the tables', so a proof of that length is exact.
+                let exact = line.table_value.filter(|&value| proof.score.value() == Some(value));
+                *line = Line { score: exact.map_or(proof.score, exactly), ..proof.clone() };
             }
         }
         exact::sort(lines);

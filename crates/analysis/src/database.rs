@@ -5,7 +5,8 @@ use std::sync::Arc;
 use std::{env, io};
 
 use etcetera::base_strategy::{BaseStrategy, choose_native_strategy};
-use merels_core::Rules;
+use merels_core::{Board, Position, Rules};
+use merels_retro::Builder;
 use merels_tables::Tables;
 use tempfile::TempDir;
 
@@ -28,7 +29,19 @@ impl Database {
     /// # Errors
     /// If a small game can be built in neither place.
     pub fn open(folder: &Path, rules: &Rules) -> Result<Self, AnalysisError> {
-        Ok(Self { tables: Tables::open(folder, rules), scratch: None })
+        let tables = Tables::open(folder, rules);
+        let small = [Board::five(), Board::seven()].contains(&rules.board());
+        if !small || is_complete(&tables) {
+            return Ok(Self { tables, scratch: None });
+        }
+        let build = |folder: &Path| {
+            Builder::new(folder, rules).run(&|_| {}).map(|_| Tables::open(folder, rules))
+        };
+        if let Ok(tables) = build(folder) {
+            return Ok(Self { tables, scratch: None });
+        }
+        let scratch = TempDir::with_prefix("merels-").map_err(AnalysisError::NoFolder)?;
+        Ok(Self { tables: build(scratch.path())?, scratch: Some(Arc::new(scratch)) })
     }
 
     /// Where tables are kept unless the user says otherwise: `$MERELS_DB`, or else `merels` in the
@@ -64,4 +77,11 @@ impl Database {
     pub fn is_temporary(&self) -> bool {
         self.scratch.is_some()
     }
+}
+
+/// Whether every position of the game can be solved. The solver bridges gaps in the placing phase.
+fn is_complete(tables: &Tables) -> bool {
+    let counts_of_men = usize::from(tables.rules().men()) - 2;
+    let moving = tables.files().filter(|material| material.is_moving()).count();
+    moving == counts_of_men.pow(2) && tables.solves(&Position::start(tables.rules()))
 }

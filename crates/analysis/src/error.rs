@@ -3,6 +3,7 @@
 use std::io;
 
 use merels_core::{IllegalMove, Rules, Value};
+use merels_retro::BuildError;
 use merels_search::SearchError;
 use merels_tables::SolveError;
 
@@ -16,6 +17,9 @@ pub enum AnalysisError {
     /// The solver met a damaged table.
     #[error(transparent)]
     Solve(#[from] SolveError),
+    /// The tables of a small game could not be built.
+    #[error(transparent)]
+    Build(#[from] BuildError),
     /// There is no home folder, or no temporary one, to keep tables in.
     #[error("there is no folder for the tables ({0}): name one with --db")]
     NoFolder(io::Error),

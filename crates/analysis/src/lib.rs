@@ -3,7 +3,7 @@
 //! An [`Analyser`] answers from the tables of its [`Database`] where they reach, and searches
 //! elsewhere. Each [`Score`] says whether it is proved or an estimate.
 //!
-//! ```no_run
+//! ```
 //! use merels_analysis::{Analyser, Database, Request};
 //! use merels_core::{Game, Rules, Value};
 //!
