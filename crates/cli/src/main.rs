@@ -1,6 +1,7 @@
 //! An engine and solver for Nine Men's Morris and its family.
 
 mod analyze;
+mod bench;
 mod board;
 mod context;
 mod db;
@@ -54,6 +55,7 @@ enum Command {
     Rules(rules::Args),
     Uci(uci::Args),
     Perft(perft::Args),
+    Bench(bench::Args),
     /// Print a script that completes commands and flags in a shell
     #[command(after_help = COMPLETION_EXAMPLES)]
     Completions {
@@ -81,6 +83,7 @@ fn run(cli: Cli) -> Result<()> {
         Command::Uci(args) => uci::run(&args, &context),
         Command::Db(args) => db::run(&args, &context),
         Command::Rules(args) => rules::run(&args, &context),
+        Command::Bench(args) => bench::run(&args, &context),
         Command::Perft(args) => perft::run(&args, &context),
         Command::Completions { shell } => print_completions(shell),
     }

@@ -1,0 +1,99 @@
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
+
+use crate::{TABLES, WIN_IN_ONE, answer, bare, json, merels, refusal, text};
+
+#[test]
+fn a_position_may_begin_with_a_hyphen_or_come_unquoted() {
+    assert_eq!(answer(&["perft", "1", "-/d2 w 9 8"]), "23\n");
+    assert_eq!(answer(&["perft", "1", "-/d2", "w", "9", "8", "--rules", "standard"]), "23\n");
+    assert_eq!(answer(&["--rules", "five", "perft", "1", "- / -  W 5 5"]), "16\n");
+}
+
+#[test]
+fn flags_outrank_the_environment() {
+    let rules = |args: &[&str]| {
+        let mut command = merels(&[&["perft", "0", "--json"], args].concat());
+        let output = command.env("MERELS_RULES", "six --flying").unwrap();
+        serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap()["rules"].clone()
+    };
+    assert_eq!(rules(&[]), "six --flying");
+    assert_eq!(rules(&["--no-flying", "--no-return"]), "six --no-return");
+    assert_eq!(rules(&["--rules", "standard", "--draw-after", "9"]), "standard --draw-after 9");
+    assert_eq!(json(&["perft", "0"])["rules"], "merels");
+    merels(&["perft", "0"]).env("MERELS_RULES", "chess").assert().code(1);
+}
+
+#[test]
+fn bad_usage_has_status_2() {
+    for args in [
+        &["analyze", "--tiem", "1"][..],
+        &["analyze", "--time", "nan"],
+        &["analyze", "--time=-1"],
+        &["analyze", "--lines", "0"],
+        &["analyze", "--threads", "0"],
+        &["analyze", "--rules", "chess"],
+        &["perft", "100000"],
+        &[],
+    ] {
+        merels(args).assert().code(2).stdout("");
+    }
+}
+
+#[test]
+fn impossible_positions_and_illegal_moves_are_explained() {
+    for command in [&["analyze"][..], &["solve"], &["perft", "1"]] {
+        let refusal = |args: &[&str]| refusal(&[command, args].concat());
+        assert!(refusal(&["a1,d1,g1/a1,a7,d7 w 0 0"]).contains("a1 is named twice"));
+        assert!(refusal(&["--moves", "d2 d6 d2"]).contains("move 3 (d2) is illegal: d2 is occ"));
+        assert!(refusal(&[WIN_IN_ONE, "--moves", "a1-e5"]).contains("--rules standard"));
+        assert!(!refusal(&["--moves", "\u{1b}[2J"]).contains('\u{1b}'));
+        assert!(!refusal(&["\u{1b}[2J/- w 8 9"]).contains('\u{1b}'));
+    }
+}
+
+#[test]
+fn a_list_is_read_however_it_was_saved() {
+    let clean = format!("-/- w 9 9\n{WIN_IN_ONE}\n");
+    let windows = format!("\u{feff}{}", clean.replace('\n', "\r\n"));
+    for saved in [
+        format!("# two positions\n\n  {}", clean.to_uppercase().replace('\n', "  # note\n")).into(),
+        format!("\"-/- w 9 9\"\n\"{WIN_IN_ONE}\"").into(),
+        windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        windows.into_bytes(),
+    ] {
+        merels(&["perft", "1", "-"])
+            .write_stdin::<Vec<u8>>(saved)
+            .assert()
+            .success()
+            .stdout("24\n8\n");
+    }
+}
+
+#[test]
+fn a_bad_line_is_numbered_and_the_rest_are_answered() {
+    let input = b"-/- w 9 9\n\n\xff\xfe nonsense\nd2/- b 8 9\n";
+    let done = merels(&["perft", "1", "-"]).write_stdin(input).assert().code(1).stdout("24\n23\n");
+    assert!(text(&done.get_output().stderr).starts_with("error: line 3: "));
+}
+
+#[test]
+fn an_endless_line_is_refused() {
+    let done = merels(&["perft", "1", "-"]).write_stdin("a1,".repeat(5000)).assert().code(1);
+    assert!(text(&done.get_output().stderr).contains("at most 4096 bytes"));
+}
+
+#[test]
+fn each_line_is_answered_as_it_arrives_and_a_closed_pipe_is_quiet() {
+    let mut command = bare(&["perft", "1", "-"], &TABLES);
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    let mut input = child.stdin.take().unwrap();
+    writeln!(input, "-/- w 9 9").unwrap();
+    let first = BufReader::new(child.stdout.take().unwrap()).lines().next();
+    assert_eq!(first.unwrap().unwrap(), "24");
+    // A child that another test is starting may hold the pipe open for an instant longer.
+    while writeln!(input, "-/- w 9 9").is_ok() {}
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), text(&output.stderr).as_str()), (Some(0), ""));
+}
