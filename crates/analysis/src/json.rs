@@ -35,7 +35,7 @@ struct LineJson {
 }
 
 #[derive(Serialize)]
-struct ScoreJson {
+pub(crate) struct ScoreJson {
     exact: bool,
     value: Option<&'static str>,
     plies: Option<u16>,

@@ -27,6 +27,7 @@ mod level;
 mod player;
 mod pressure;
 mod request;
+mod review;
 
 pub use analyser::Analyser;
 pub use analysis::{Analysis, Line, Source, describe};
@@ -37,3 +38,4 @@ pub use merels_search::{Score, Stop};
 pub use player::Player;
 pub use pressure::Pressure;
 pub use request::Request;
+pub use review::{MoveReview, Review, Verdict, label};
