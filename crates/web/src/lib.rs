@@ -1,1 +1,107 @@
-//! A browser explorer for Nine Men's Morris and its family.
+//! A browser explorer for Nine Men's Morris and its family: a JSON API, and a page that uses it.
+//!
+//! ```no_run
+//! use merels_core::Rules;
+//! use merels_web::Server;
+//!
+//! let server = Server::bind(([127, 0, 0, 1], 0).into(), "tables".as_ref(), Rules::default())?;
+//! println!("http://{}", server.address());
+//! server.run()?;
+//! # Ok::<(), std::io::Error>(())
+//! ```
+
+mod api;
+mod engines;
+mod guard;
+mod page;
+mod refusal;
+
+use std::io;
+use std::net::{SocketAddr, TcpListener};
+use std::path::Path;
+use std::sync::Arc;
+
+use axum::extract::DefaultBodyLimit;
+use axum::http::StatusCode;
+use axum::middleware;
+use merels_core::Rules;
+
+use engines::Engines;
+use guard::Hosts;
+use refusal::Refusal;
+
+/// The most bytes in the body of a request.
+const MAX_BODY: usize = 1 << 20;
+
+/// The explorer, listening and not yet answering.
+pub struct Server {
+    listener: TcpListener,
+    address: SocketAddr,
+    hosts: Hosts,
+    app: App,
+}
+
+/// What the handlers share.
+struct App {
+    /// The rules of requests that name none.
+    rules: Rules,
+    engines: Engines,
+}
+
+impl Server {
+    /// Listens at an address, with a folder of tables and the rules that the page opens with.
+    ///
+    /// # Errors
+    /// If the address is in use, or is not this machine's.
+    pub fn bind(address: SocketAddr, folder: &Path, rules: Rules) -> io::Result<Self> {
+        let listener = TcpListener::bind(address)?;
+        listener.set_nonblocking(true)?;
+        let address = listener.local_addr()?;
+        let app = App { rules, engines: Engines::new(folder) };
+        Ok(Self { listener, address, hosts: Hosts::new(address.ip()), app })
+    }
+
+    /// Gives each search so many threads, in place of one.
+    #[must_use]
+    pub fn with_threads(mut self, threads: usize) -> Self {
+        self.app.engines.threads = threads;
+        self
+    }
+
+    /// Also answers browsers that reach the server by this host name.
+    #[must_use]
+    pub fn with_host_name(mut self, name: &str) -> Self {
+        self.hosts.allow(name);
+        self
+    }
+
+    /// Where it listens. If port 0 was asked for, this has the port that the system chose.
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// Answers requests until the process ends.
+    ///
+    /// # Errors
+    /// If the system refuses what the server needs to start.
+    pub fn run(self) -> io::Result<()> {
+        let router = (api::routes().merge(page::routes()))
+            .fallback(async || Refusal::new(StatusCode::NOT_FOUND, "there is no such page"))
+            .method_not_allowed_fallback(async || {
+                Refusal::new(StatusCode::METHOD_NOT_ALLOWED, "this address takes another method")
+            })
+            .layer(DefaultBodyLimit::max(MAX_BODY))
+            .layer(middleware::from_fn_with_state(Arc::new(self.hosts), guard::check))
+            .with_state(Arc::new(self.app));
+        // One thread is enough: searches and the reading of records have threads of their own.
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        runtime.block_on(async {
+            let listener = tokio::net::TcpListener::from_std(self.listener)?;
+            // Else the second line of an answer waits for the first to be acknowledged.
+            let listener = axum::serve::ListenerExt::tap_io(listener, |socket| {
+                let _ = socket.set_nodelay(true);
+            });
+            axum::serve(listener, router).await
+        })
+    }
+}

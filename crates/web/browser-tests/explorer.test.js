@@ -1,0 +1,181 @@
+// Drives the real page in Chromium. MERELS names the binary, and CHROMIUM the browser.
+
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, afterEach, before, beforeEach, test } from "node:test";
+import { chromium } from "playwright-core";
+
+const folder = mkdtempSync(join(tmpdir(), "merels-explorer-"));
+let server, url, browser, page, problems;
+
+before(async () => {
+  const flags = ["serve", "--port", "0", "--json", "--rules", "merels", "--threads", "1"];
+  server = spawn(process.env.MERELS, [...flags, "--db", folder], {
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  ({ url } = JSON.parse(await once(server.stdout, "data")));
+  browser = await chromium.launch({
+    executablePath: process.env.CHROMIUM,
+    args: ["--disable-gpu", "--disable-quic"],
+  });
+});
+
+after(async () => {
+  server?.kill();
+  await browser?.close();
+  rmSync(folder, { recursive: true, force: true });
+});
+
+beforeEach(async () => {
+  page = await browser.newPage({ viewport: { width: 1280, height: 820 } });
+  page.setDefaultTimeout(20_000);
+  problems = [];
+  page.on("pageerror", (error) => problems.push(error.message));
+  page.on("request", (request) => request.url().startsWith(url) || problems.push(request.url()));
+});
+
+afterEach(async () => {
+  await page.context().close();
+  assert.deepEqual(problems, []);
+});
+
+const point = (name) => page.locator(`.point[data-point=${name}]`);
+const sees = (selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
+const isAt = (move) => sees("#history [aria-current=true]", move);
+const press = (name) => page.getByRole("button", { name, exact: true }).click();
+
+async function open(fields) {
+  await page.goto(`${url}#${new URLSearchParams(fields)}`);
+  await sees("#status", /./);
+}
+
+async function pointAt(name) {
+  const { x, y, width, height } = await point(name).boundingBox();
+  await page.mouse.move(x + width / 2, y + height / 2, { steps: 3 });
+}
+
+async function click(name) {
+  await pointAt(name);
+  await page.mouse.down();
+  await page.mouse.up();
+}
+
+async function saved(button) {
+  const [download] = await Promise.all([page.waitForEvent("download"), press(button)]);
+  return readFileSync(await download.path(), "utf8");
+}
+
+test("a game with a capture, exported and shared by its address", async () => {
+  await open({ rules: "five" });
+  await sees("#headline", "Draw");
+  assert.equal(await page.locator("#board .badge").count(), 16);
+  for (const name of ["a1", "b2", "c1", "d2"]) {
+    await click(name);
+    await isAt(name);
+  }
+  await click("e1");
+  await sees("#status", "Choose a man to take");
+  await click("b2");
+  await point("b2").and(page.getByLabel("b2, empty")).waitFor();
+  await page.keyboard.press("ArrowLeft");
+  await page.waitForURL(/ply=4/);
+
+  await press("Export");
+  assert.match(await saved("Save PGN"), /3\. e1xb2 \*/);
+  assert.match(await saved("Save SVG"), /<title>five: a1,c1\/b2,d2 w 3 3</);
+  const shared = await page.getByRole("textbox", { name: "Address" }).inputValue();
+  await page.goto("about:blank");
+  await page.goto(shared);
+  await isAt("d2");
+  await sees("#rules-name", "five");
+  await press("Forward");
+  await isAt("e1xb2");
+});
+
+test("dragging, the keyboard, side lines and the best line", async () => {
+  await open({ rules: "five", start: "a5,c5,e3/a3,b4,c1 w 0 0" });
+  await sees("#headline", "White wins in 1 ply");
+  await pointAt("e3");
+  await page.mouse.down();
+  await pointAt("e1");
+  await page.mouse.up();
+  await isAt("e3-e1");
+  await point("c1").focus();
+  for (const key of ["Enter", "ArrowLeft", "Enter"]) await page.keyboard.press(key);
+  await isAt("c1-a1");
+  await page.getByLabel("Type a move").fill("a5-a3");
+  await page.keyboard.press("Enter");
+  await sees("#notice", "is illegal");
+  await press("Start");
+  await sees("#headline", "White wins in 1 ply");
+  await press("Play best line");
+  await sees("#status", "White wins");
+  await sees("#history .side-line", "e3-e5x");
+});
+
+test("a pasted game is reviewed, and its text stays text", async () => {
+  const markup = "<img src=x onerror=alert(1)>";
+  await open({});
+  await page.getByRole("tab", { name: "Review" }).click();
+  await page
+    .locator("#review-text")
+    .fill(
+      `[White "${markup}"] [Rules "five"]\n1. c4 a1 2. b4 e1 3. c1 d4 4. b3 b2 5. d3 a3 {${markup}}`,
+    );
+  await press("Review");
+  await sees("#review-body", "Every verdict is exact");
+  await sees("#review-body td", markup);
+  await sees("#review-body p", markup);
+  assert.equal(await page.locator("main img").count(), 0);
+  await page.locator(".slips button").first().click();
+  await page.locator(".slips [aria-current=true]").waitFor();
+  await page.locator("#board .badge.top").waitFor();
+  assert.match(await saved("Save PGN"), /\?\? \{\[%review\sblunder/);
+});
+
+test("a dropped file with an illegal move is refused with the reason", async () => {
+  await open({ rules: "five" });
+  const dataTransfer = await page.evaluateHandle(() => {
+    const data = new DataTransfer();
+    data.items.add(new File(["1. c4 c4"], "game.txt"));
+    return data;
+  });
+  await page.dispatchEvent("body", "drop", { dataTransfer });
+  await sees("#review-body .problem", "c4 is occupied");
+});
+
+test("other rules, a set-up position, estimates and the tables", async () => {
+  await open({ rules: "five" });
+  await page.locator("#rules-button").click();
+  await page.getByRole("radio", { name: "twelve" }).check();
+  await press("Apply");
+  await sees("#rules-name", "twelve");
+  await sees("#move-list .estimate", "≈");
+  await press("Set up");
+  for (const name of ["a1", "g7", "g7"]) await click(name);
+  await page.getByLabel("White in hand").fill("12");
+  await press("Use this position");
+  await sees("#setup-error", "13 men");
+  await page.getByLabel("White in hand").fill("5");
+  await page.getByLabel("Black in hand").fill("5");
+  await press("Use this position");
+  await page.waitForURL(/start=a1%2Fg7\+w\+5\+5/);
+  await page.getByRole("tab", { name: "Tables" }).click();
+  assert.match(await page.locator("#tables input").inputValue(), /^merels db build --rules twelve/);
+});
+
+test("the engine plays, on a phone", async () => {
+  await page.setViewportSize({ width: 360, height: 740 });
+  await open({ rules: "five", moves: "c4 c4" });
+  await sees("#notice", "c4 is occupied");
+  await page.getByRole("tab", { name: "Play" }).click();
+  await page.getByLabel("Your side").selectOption("black");
+  await press("Start a new game");
+  await sees("#status", "Black to move");
+  assert.equal(await page.locator("#board .man.white").count(), 1);
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+});

@@ -1,0 +1,79 @@
+// Requests to the server, which alone knows the rules and the values.
+
+/** @import { Analysis, Config, Game, Listing, ReviewUpdate, Tables, View } from "./types.js" */
+
+/**
+ * @param {string} path
+ * @param {object | Blob} [body]
+ * @param {AbortSignal | null} [signal]
+ * @returns {Promise<Response>}
+ */
+async function send(path, body, signal = null) {
+  const content =
+    body instanceof Blob
+      ? { body }
+      : { body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };
+  const request = body ? { method: "POST", signal, ...content } : {};
+  const response = await fetch(`api/${path}`, request).catch((/** @type {unknown} */ error) => {
+    throw signal?.aborted
+      ? error
+      : new Error("The server does not answer. Is merels serve running?");
+  });
+  if (!response.ok) throw new Error((await response.json()).error);
+  return response;
+}
+
+/**
+ * The objects of an answer that comes a line at a time.
+ * @template T
+ * @param {string} path
+ * @param {object | Blob} body
+ * @param {AbortSignal} signal
+ * @returns {AsyncGenerator<T>}
+ */
+async function* stream(path, body, signal) {
+  const response = await send(path, body, signal);
+  const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
+  let rest = "";
+  while (reader) {
+    const { value, done } = await reader.read();
+    if (done) return;
+    const lines = (rest + value).split("\n");
+    rest = lines.pop() ?? "";
+    for (const line of lines) {
+      signal.throwIfAborted();
+      const update = JSON.parse(line);
+      if (update.error) throw new Error(update.error);
+      yield update;
+    }
+  }
+}
+
+/** @type {() => Promise<Config>} */
+export const config = async () => (await send("config")).json();
+
+/** @type {(game: Game, signal?: AbortSignal) => Promise<View>} */
+export const view = async (game, signal) => (await send("game", game, signal)).json();
+
+/** @type {(game: Game) => Promise<string>} */
+export const pgn = async (game) => (await (await send("pgn", game)).json()).pgn;
+
+/** @type {(game: Game) => Promise<string>} */
+export const diagram = async (game) => (await (await send("diagram", game)).json()).svg;
+
+/** @type {(rules: string) => Promise<Tables>} */
+export const tables = async (rules) => (await send("tables", { rules })).json();
+
+/** @type {(game: Game, seconds: number, signal: AbortSignal) => AsyncGenerator<Analysis>} */
+export const analyze = (game, seconds, signal) => stream("analyze", { ...game, seconds }, signal);
+
+/** @type {(game: Game, level: number, seed: number, signal: AbortSignal) => AsyncGenerator<Analysis>} */
+export const move = (game, level, seed, signal) => stream("move", { ...game, level, seed }, signal);
+
+/** @type {(text: Blob, options: Record<string, string>) => Promise<Listing>} */
+export const records = async (text, options) =>
+  (await send(`records?${new URLSearchParams(options)}`, text)).json();
+
+/** @type {(text: Blob, options: Record<string, string>, signal: AbortSignal) => AsyncGenerator<ReviewUpdate>} */
+export const review = (text, options, signal) =>
+  stream(`review?${new URLSearchParams(options)}`, text, signal);

@@ -1,0 +1,112 @@
+// What is drawn over the men: the last move, mills, and each legal move with its value.
+
+/** @import { Analysis, Move, View } from "./types.js" */
+/** @import { Spot } from "./board.js" */
+import { MAN_RADIUS, areJoined, circle, layers, path, spot } from "./board.js";
+import { svg } from "./dom.js";
+import { abbreviate, describe, tone } from "./scores.js";
+
+/** @type {(view: View) => void} */
+export function markHistory({ white, black, last }) {
+  layers.trail.append(...[...white.mills, ...black.mills].map((mill) => path(mill, "mill")));
+  if (!last) return;
+  layers.trail.append(circle(last.to, MAN_RADIUS + 6, "trail"));
+  if (last.from) layers.trail.append(circle(last.from, MAN_RADIUS - 6, "trail origin"));
+  if (last.capture) layers.trail.append(cross(last.capture, "trail"));
+}
+
+/** @type {(point: string, kind: string) => SVGElement} */
+const cross = (point, kind) =>
+  svg("path", { d: `M${spot(point).x - 22} ${spot(point).y - 22}l44 44m0-44l-44 44`, class: kind });
+
+/** Shows where a move of the list would go. @type {(move: Move | null) => void} */
+export function preview(move) {
+  layers.preview.replaceChildren();
+  if (!move) return;
+  layers.preview.append(circle(move.to, MAN_RADIUS, "preview"));
+  if (move.from) layers.preview.append(path([move.from, move.to], "preview"));
+  if (move.capture) layers.preview.append(cross(move.capture, "preview"));
+}
+
+/**
+ * The best of some moves, and a badge with its value.
+ * @param {Move[]} moves
+ * @param {Analysis | null} analysis
+ * @param {Spot} at
+ * @param {Record<string, string>} data what a click on the badge means
+ * @returns {string} the class of the value, if it is known
+ */
+function addBadge(moves, analysis, { x, y }, data) {
+  const best = analysis?.lines.find((line) => moves.some(({ move }) => move === line.move));
+  if (!best) return "";
+  const text = abbreviate(best);
+  const width = Math.max(38, 13.5 * text.length + 12);
+  const kind = `badge ${tone(best)} ${best === analysis?.lines[0] ? "top" : ""}`;
+  layers.badges.append(
+    svg(
+      "g",
+      { class: kind, transform: `translate(${x} ${y})`, ...data },
+      svg("title", {}, `${best.move}: ${describe(best)}`),
+      svg("rect", { x: -width / 2, y: -16, width, height: 32, rx: 10 }),
+      svg("text", {}, text),
+    ),
+  );
+  return tone(best);
+}
+
+/** @type {(moves: Move[], key: (move: Move) => string) => [string, Move[]][]} */
+const grouped = (moves, key) => [...Map.groupBy(moves, key)];
+
+/**
+ * A badge on each point that these moves go to. Where several do, it shows the best.
+ * @type {(moves: Move[], analysis: Analysis | null) => void}
+ */
+export function markTargets(moves, analysis) {
+  for (const [to, arrivals] of grouped(moves, (move) => move.to)) {
+    if (!addBadge(arrivals, analysis, spot(to), { "data-point": to }))
+      layers.marks.append(circle(to, 19, "target"));
+  }
+}
+
+/** @type {(moves: Move[], analysis: Analysis | null) => void} */
+export function markCaptures(moves, analysis) {
+  for (const [prey, captures] of grouped(moves, (move) => move.capture ?? "")) {
+    layers.marks.append(circle(prey, MAN_RADIUS + 7, "prey"));
+    addBadge(captures, analysis, spot(prey), { "data-point": prey });
+  }
+}
+
+/**
+ * Every legal move: an arrow for a slide, or the target of a placing or a flight.
+ * @type {(moves: Move[], analysis: Analysis | null) => void}
+ */
+export function markMoves(moves, analysis) {
+  const slides = moves.filter(({ from, to }) => from && areJoined(from, to));
+  const placings = moves.filter(({ from }) => !from);
+  const onlySlides = slides.length === moves.length;
+  if (!onlySlides) markTargets(placings.length ? placings : moves, analysis);
+  if (!onlySlides && !placings.length) return;
+  for (const [step, alike] of grouped(slides, ({ from, to }) => `${from} ${to}`)) {
+    const [from = "", to = ""] = step.split(" ");
+    // Beside the badges of placings there is room only for the arrows.
+    markSlide(from, to, alike, onlySlides ? analysis : null);
+  }
+}
+
+/** @type {(from: string, to: string, moves: Move[], analysis: Analysis | null) => void} */
+function markSlide(from, to, moves, analysis) {
+  const [start, end] = [spot(from), spot(to)];
+  const length = Math.hypot(end.x - start.x, end.y - start.y);
+  const share = Math.min(0.56, 84 / length);
+  const at = { x: start.x + (end.x - start.x) * share, y: start.y + (end.y - start.y) * share };
+  const kind = addBadge(moves, analysis, at, { "data-from": from, "data-point": to });
+  const tip = kind ? Math.min(length + 2, length * share + 52) : MAN_RADIUS + 30;
+  const degrees = (Math.atan2(end.y - start.y, end.x - start.x) * 180) / Math.PI;
+  layers.marks.append(
+    svg("path", {
+      d: `M${MAN_RADIUS + 3} 0H${tip}m-11-10l11 10-11 10`,
+      transform: `translate(${start.x} ${start.y}) rotate(${degrees})`,
+      class: `arrow ${kind}`,
+    }),
+  );
+}

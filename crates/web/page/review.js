@@ -1,0 +1,189 @@
+// Pasting or dropping a game, and its review.
+
+/** @import { Listed, Listing, MoveReview, Review } from "./types.js" */
+/** @import { MoveNode } from "./tree.js" */
+import * as api from "./api.js";
+import { button, byId, find, html, messageOf, notify, on, redraw, table } from "./dom.js";
+import { announce, goTo, load, state, watch, wholeGame } from "./explorer.js";
+import { save } from "./export.js";
+import { graph } from "./graph.js";
+import { stopPlaying } from "./opponent.js";
+import { MARKS, chip, describe } from "./scores.js";
+import { showTab } from "./tabs.js";
+import { extend, pathTo } from "./tree.js";
+
+const body = byId("review-body");
+const games = find("review-game", HTMLSelectElement);
+const savePgn = find("review-pgn", HTMLButtonElement);
+
+/** The record that is open. @type {{ text: Blob, options: Record<string, string>, listing: Listing } | null} */
+let record = null;
+/** The review on show, with the node of each ply. @type {{ game: Listed, review: Review, pgn: string, nodes: MoveNode[] } | null} */
+let shown = null;
+let running = new AbortController();
+
+/** @type {(game: Listing["games"][number]) => string} */
+function title(game) {
+  if ("refused" in game) return "cannot be read";
+  const players = `${game.white ?? "White"} – ${game.black ?? "Black"}`;
+  return `${game.white || game.black ? players : (game.event ?? players)}, ${game.result}`;
+}
+
+/** @type {(text: Blob) => Promise<void>} */
+async function open(text) {
+  const options = {
+    [find("review-forced", HTMLInputElement).checked ? "rules" : "default"]: state.rules,
+  };
+  const listing = await api.records(text, options);
+  record = { text, options, listing };
+  if (listing.more) notify(`Only the first ${listing.games.length} games are listed.`);
+  games.replaceChildren(
+    ...listing.games.map((game, index) => html("option", {}, `${index + 1}. ${title(game)}`)),
+  );
+  showTab("review");
+  showResult(true);
+  await reviewChosen();
+}
+
+/** @type {(visible: boolean) => void} */
+function showResult(visible) {
+  running.abort();
+  running = new AbortController();
+  shown = null;
+  savePgn.disabled = true;
+  body.replaceChildren();
+  byId("review-form").hidden = visible;
+  byId("review-result").hidden = !visible;
+}
+
+/** @type {() => Promise<void>} */
+async function reviewChosen() {
+  const game = record?.listing.games[games.selectedIndex];
+  if (!record || !game) return;
+  showResult(true);
+  const { signal } = running;
+  const options = { ...record.options, game: `${games.selectedIndex + 1}` };
+  try {
+    if ("refused" in game) throw new Error(game.refused);
+    const bar = html("progress", { "aria-label": "Reviewing", max: game.moves.length });
+    body.replaceChildren(html("p", { class: "muted" }, "Judging each move…"), bar);
+    const nodes = await putOnBoard(game);
+    for await (const update of api.review(record.text, options, signal)) {
+      if ("done" in update) bar.value = update.done;
+      else shown = { game, nodes, ...update };
+    }
+    markNodes();
+  } catch (error) {
+    if (!signal.aborted) body.replaceChildren(html("p", { class: "problem" }, messageOf(error)));
+  }
+}
+
+/** @type {(game: Listed) => Promise<MoveNode[]>} */
+async function putOnBoard({ rules, start, moves }) {
+  stopPlaying();
+  await load({ rules, start, moves });
+  return pathTo(extend(state.root, moves));
+}
+
+function markNodes() {
+  for (const move of shown?.review.moves ?? []) {
+    const node = shown?.nodes[move.ply];
+    if (node) node.review = move;
+  }
+  announce("review");
+}
+
+/** Goes to where a slip was about to be made, or to just after any other move. @type {(move: MoveReview) => Promise<void>} */
+async function visit(move) {
+  if (!shown) return;
+  if (shown.nodes[0] !== state.root) {
+    shown.nodes = await putOnBoard(shown.game);
+    markNodes();
+  }
+  await goTo(shown.nodes[MARKS[move.verdict] ? move.ply - 1 : move.ply] ?? state.root);
+}
+
+/** @type {(move: MoveReview, ply: number | null) => HTMLElement} */
+function slip(move, ply) {
+  const better = `${move.best}: ${describe(move.before)}`;
+  const hint = `${move.verdict}${move.exact ? "" : " (estimate)"}; best was ${better}`;
+  return html(
+    "li",
+    {},
+    button(
+      { "data-key": move.ply, "aria-current": move.ply - 1 === ply, title: hint },
+      () => visit(move),
+      html("strong", { class: move.verdict }, `${move.number} ${move.move}${MARKS[move.verdict]}`),
+      chip(move.after),
+      html("span", { class: "muted" }, `best ${better}`),
+    ),
+  );
+}
+
+function draw() {
+  if (!shown) return;
+  const { game, review, nodes } = shown;
+  const ply = nodes[state.node.ply] === state.node ? state.node.ply : null;
+  const slips = review.moves.filter(({ verdict }) => MARKS[verdict]);
+  const tallies = Object.entries({ White: review.white, Black: review.black }).map(([side, it]) => [
+    it.name ? `${it.name} (${side})` : side,
+    it.best,
+    it.good,
+    it.inaccuracy,
+    it.blunder,
+  ]);
+  const estimates = review.moves.filter(({ exact }) => !exact).length;
+  const certainty = estimates
+    ? `${estimates} of ${review.moves.length} verdicts are estimates`
+    : "Every verdict is exact";
+  const comment = ply ? review.moves[ply - 1]?.comment : "";
+  savePgn.disabled = false;
+  redraw(body, [
+    graph(review.moves, ply, (move) => visit(move).catch(notify)),
+    table(["", "Best", "Good", "Inaccuracies", "Blunders"], tallies),
+    comment ? html("p", {}, `“${comment}”`) : "",
+    html(
+      "h3",
+      {},
+      slips.length ? "Blunders (??) and inaccuracies (?!)" : "No blunder and no inaccuracy",
+    ),
+    html("ol", { class: "rows slips" }, ...slips.map((move) => slip(move, ply))),
+    html("p", { class: "muted" }, `${certainty}, under ${game.rules}.`),
+    ...game.warnings.map((warning) => html("p", { class: "muted" }, `Warning, ${warning}`)),
+  ]);
+}
+
+/** @type {(data: DataTransfer | null) => void} */
+function receive(data) {
+  const [file, text] = [data?.files[0], data?.getData("text") ?? ""];
+  if (!file) find("review-text", HTMLTextAreaElement).value = text;
+  if (file || text.trim()) open(file ?? new Blob([text])).catch(notify);
+}
+
+export function startReview() {
+  const [text, file] = [
+    find("review-text", HTMLTextAreaElement),
+    find("review-file", HTMLInputElement),
+  ];
+  on("review-form", "submit", () => open(new Blob([text.value])));
+  on("review-board", "click", async () => open(new Blob([await api.pgn(wholeGame())])));
+  on("review-open", "click", () => {
+    file.value = "";
+    file.click();
+  });
+  on(file, "change", () => file.files?.[0] && open(file.files[0]));
+  on(games, "change", reviewChosen);
+  on(savePgn, "click", () => shown && save("review.pgn", shown.pgn));
+  on("review-close", "click", () => showResult(false));
+  addEventListener("paste", ({ target, clipboardData }) => {
+    if (!(target instanceof Element && target.closest("input, textarea"))) receive(clipboardData);
+  });
+  for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
+    addEventListener(type, (event) => {
+      event.preventDefault();
+      document.body.classList.toggle("dropping", type === "dragover");
+      if (type === "drop") receive(event.dataTransfer);
+    });
+  }
+  watch(["position", "review"], draw);
+}

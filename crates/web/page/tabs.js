@@ -1,0 +1,19 @@
+// The tabs beside the board.
+
+import { byId, on } from "./dom.js";
+
+const NAMES = ["moves", "review", "play", "tables"];
+
+/** Shows a panel, which hears of it by a `show` event. @type {(name: string) => void} */
+export function showTab(name) {
+  for (const other of NAMES) {
+    byId(other).hidden = other !== name;
+    byId(`${other}-tab`).setAttribute("aria-selected", `${other === name}`);
+  }
+  byId(name).dispatchEvent(new Event("show"));
+}
+
+export function startTabs() {
+  for (const name of NAMES) on(`${name}-tab`, "click", () => showTab(name));
+  showTab("moves");
+}

@@ -1,0 +1,48 @@
+// The moves tried so far. A node's first child is the main line, and the others are side lines.
+
+/**
+ * @typedef {object} MoveNode
+ * @property {string} move empty at the root
+ * @property {number} ply
+ * @property {MoveNode | null} parent
+ * @property {MoveNode[]} children
+ * @property {import("./types.js").MoveReview} [review]
+ */
+
+/** @type {() => MoveNode} */
+export const newRoot = () => ({ move: "", ply: 0, parent: null, children: [] });
+
+/**
+ * The node after these moves, made if it is new.
+ * @type {(node: MoveNode, moves: string[]) => MoveNode}
+ */
+export function extend(node, moves) {
+  return moves.reduce((parent, move) => {
+    const known = parent.children.find((child) => child.move === move);
+    const child = known ?? { move, ply: parent.ply + 1, parent, children: [] };
+    if (!known) parent.children.push(child);
+    return child;
+  }, node);
+}
+
+/**
+ * The nodes from the root to this one, so that each stands at the index of its ply.
+ * @type {(node: MoveNode) => MoveNode[]}
+ */
+export function pathTo(node) {
+  const path = [node];
+  for (let above = node.parent; above; above = above.parent) path.push(above);
+  return path.reverse();
+}
+
+/** @type {(node: MoveNode) => string[]} */
+export const movesTo = (node) =>
+  pathTo(node)
+    .slice(1)
+    .map(({ move }) => move);
+
+/** @type {(node: MoveNode) => MoveNode} */
+export function endOf(node) {
+  while (node.children[0]) node = node.children[0];
+  return node;
+}

@@ -1,0 +1,88 @@
+//! What the rules alone say about a game: its board and moves, its PGN and its picture.
+
+use axum::Json;
+use axum::extract::State;
+use merels_core::{Board, Game, Move, Point, Points, Position, Side};
+use merels_records::{Diagram, Record};
+use serde_json::{Value as JsonValue, json};
+
+use super::{Answer, Asked, Shared, move_texts};
+
+pub(super) async fn describe(State(app): Shared, asked: Asked) -> Answer {
+    let game = asked?.game(&app)?;
+    let (rules, position, start) = (game.rules(), game.position(), game.positions()[0]);
+    let mut legal = position.moves(rules);
+    legal.sort_by_cached_key(|legal| legal.to_text(rules));
+    Ok(Json(json!({
+        "rules": rules.to_string(),
+        "switches": {
+            "set": rules.set().name(),
+            "flying": rules.flying(),
+            "no_return": rules.no_return(),
+            "draw_after": rules.draw_after(),
+        },
+        "men": rules.men(),
+        "board": board(rules.board()),
+        "from_empty_board": start == Position::start(rules),
+        "first_side": side_name(start.side()),
+        "moves": move_texts(&game),
+        "position": position.to_text(rules),
+        "fen": position.to_fen(rules, game.quiet_plies()),
+        "side": side_name(position.side()),
+        "white": army(&game, Side::White),
+        "black": army(&game, Side::Black),
+        "last": game.moves().last().map(|&last| step(&game, last)),
+        "outcome": game.outcome().map(|outcome| outcome.to_string()),
+        "legal": legal.iter().map(|&legal| step(&game, legal)).collect::<Vec<_>>(),
+    })))
+}
+
+pub(super) async fn pgn(State(app): Shared, asked: Asked) -> Answer {
+    Ok(Json(json!({ "pgn": Record::new(asked?.game(&app)?).to_pgn() })))
+}
+
+pub(super) async fn diagram(State(app): Shared, asked: Asked) -> Answer {
+    let game = asked?.game(&app)?;
+    let diagram = Diagram::new(game.position(), game.rules());
+    Ok(Json(json!({ "svg": diagram.with_last_move(game.moves().last().copied()).to_svg() })))
+}
+
+fn side_name(side: Side) -> String {
+    side.to_string().to_lowercase()
+}
+
+fn board(board: &Board) -> JsonValue {
+    let point = |point| {
+        let (file, rank) = board.coordinates(point);
+        json!({ "name": board.name(point), "file": file, "rank": rank })
+    };
+    let edges: Vec<_> = board.edges().iter().map(|edge| edge.map(|end| board.name(end))).collect();
+    json!({
+        "name": board.title(),
+        "width": board.width(),
+        "points": board.points().map(point).collect::<Vec<_>>(),
+        "edges": edges,
+    })
+}
+
+fn army(game: &Game, side: Side) -> JsonValue {
+    let (board, army) = (game.rules().board(), game.position().army(side));
+    let names = |points: Points| points.map(|point| board.name(point)).collect::<Vec<_>>();
+    let mills = board.mills().iter().filter(|&&mill| army.men.contains_all(mill));
+    json!({
+        "men": names(army.men),
+        "hand": army.hand,
+        "mills": mills.map(|&mill| names(mill)).collect::<Vec<_>>(),
+        "barred": army.bar.map(|bar| Move::new(Some(bar.from), bar.to, None).to_text(game.rules())),
+    })
+}
+
+fn step(game: &Game, played: Move) -> JsonValue {
+    let name = |point: Point| game.rules().board().name(point);
+    json!({
+        "move": played.to_text(game.rules()),
+        "from": played.from().map(name),
+        "to": name(played.to()),
+        "capture": played.capture().map(name),
+    })
+}

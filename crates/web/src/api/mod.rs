@@ -1,0 +1,94 @@
+//! The JSON API. The server keeps no game: each request brings its rules, its start and its moves.
+
+mod games;
+mod records;
+mod searches;
+mod tables;
+
+use std::sync::Arc;
+
+use axum::extract::State;
+use axum::extract::rejection::JsonRejection;
+use axum::routing::{get, post};
+use axum::{Json, Router};
+use merels_analysis::Level;
+use merels_core::{Game, RuleSet, Rules};
+use merels_records::MAX_PLIES;
+use serde::Deserialize;
+use serde_json::{Value as JsonValue, json};
+
+use crate::App;
+use crate::refusal::Refusal;
+
+type Shared = State<Arc<App>>;
+type Answer<T = Json<JsonValue>> = Result<T, Refusal>;
+/// A request's body, or why it is malformed.
+type Asked = Result<Json<Question>, JsonRejection>;
+
+pub(crate) fn routes() -> Router<Arc<App>> {
+    Router::new()
+        .route("/api/config", get(config))
+        .route("/api/game", post(games::describe))
+        .route("/api/pgn", post(games::pgn))
+        .route("/api/diagram", post(games::diagram))
+        .route("/api/analyze", post(searches::analyze))
+        .route("/api/move", post(searches::choose))
+        .route("/api/records", post(records::list))
+        .route("/api/review", post(records::review))
+        .route("/api/tables", post(tables::list))
+}
+
+/// The body of every JSON request. A misspelt field is refused, not taken for its default.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Question {
+    rules: Option<String>,
+    start: Option<String>,
+    #[serde(default)]
+    moves: Vec<String>,
+    seconds: Option<f64>,
+    level: Option<u8>,
+    seed: Option<u64>,
+}
+
+impl Question {
+    fn game(&self, app: &App) -> Answer<Game> {
+        let rules = parse_rules(self.rules.as_deref())?.unwrap_or(app.rules);
+        let mut game = match self.start.as_deref().filter(|start| !start.is_empty()) {
+            Some(start) => Game::parse(start, rules).map_err(Refusal::invalid)?,
+            None => Game::new(rules),
+        };
+        let line = self.moves.join(" ");
+        if line.split([' ', ',']).count() > MAX_PLIES {
+            return Err(Refusal::invalid(format!("a game may have at most {MAX_PLIES} plies")));
+        }
+        game.play_line(&line).map_err(Refusal::invalid)?;
+        Ok(game)
+    }
+}
+
+fn parse_rules(text: Option<&str>) -> Answer<Option<Rules>> {
+    text.map(str::parse).transpose().map_err(Refusal::invalid)
+}
+
+fn move_texts(game: &Game) -> Vec<String> {
+    game.moves().iter().map(|played| played.to_text(game.rules())).collect()
+}
+
+/// Runs work that reads the disk or takes a while, away from the thread that serves requests.
+async fn apart<T: Send + 'static>(work: impl FnOnce() -> Answer<T> + Send + 'static) -> Answer<T> {
+    tokio::task::spawn_blocking(work).await.map_err(Refusal::failed)?
+}
+
+async fn config(State(app): Shared) -> Json<JsonValue> {
+    let set = |&set: &RuleSet| {
+        let rules = Rules::new(set);
+        json!({ "name": set.name(), "men": rules.men(), "flying": rules.flying() })
+    };
+    let level = |level: &Level| json!({ "number": level.number(), "name": level.name() });
+    Json(json!({
+        "rules": app.rules.to_string(),
+        "sets": RuleSet::ALL.iter().map(set).collect::<Vec<_>>(),
+        "levels": Level::ALL.iter().map(level).collect::<Vec<_>>(),
+    }))
+}
