@@ -1,12 +1,14 @@
 //! The flags that every command takes, and what they resolve to.
 
 use std::env;
+use std::io::Read;
 use std::num::NonZeroU16;
 use std::path::PathBuf;
 
 use anyhow::{Context as _, Result};
 use merels_analysis::{Analyser, Database};
 use merels_core::Rules;
+use merels_records::Reader;
 
 use crate::{input, output};
 
@@ -95,9 +97,14 @@ impl Context {
 
     /// The tables of the rules in force. The small games are solved here on their first use.
     pub fn database(&self) -> Result<Database> {
+        self.database_for(&self.rules)
+    }
+
+    /// The same for other rules, such as a record's.
+    pub fn database_for(&self, rules: &Rules) -> Result<Database> {
         let waiting = output::spinner();
-        waiting.set_message(format!("Solving {}, which is done only once", self.rules));
-        let database = Database::open(&self.folder, &self.rules)?;
+        waiting.set_message(format!("Solving {rules}, which is done only once"));
+        let database = Database::open(&self.folder, rules)?;
         waiting.finish_and_clear();
         if database.is_temporary() {
             let folder = self.folder.display();
@@ -107,7 +114,6 @@ impl Context {
     }
 
     /// An analyser with those tables and all the threads.
-    #[allow(dead_code)]
     pub fn analyser(&self) -> Result<Analyser> {
         Ok(self.analyser_with(&self.database()?))
     }
@@ -122,6 +128,15 @@ impl Context {
     /// Some rules, changed by the switches on the command line.
     pub fn switched(&self, rules: Rules) -> Rules {
         self.switches.applied_to(rules)
+    }
+
+    /// The games of a record, each under the rules that [`Self::rules_for_record`] describes.
+    pub fn read_records<R: Read>(&self, input: R) -> Reader<R> {
+        let (reader, switches) = (Reader::new(input, self.rules), self.switches);
+        match self.rules_named {
+            true => reader.with_rules(self.rules),
+            false => reader.with_switches(move |rules| switches.applied_to(rules)),
+        }
     }
 
     /// The rules for a record that may name its own: `--rules`, else the record's, else the

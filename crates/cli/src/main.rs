@@ -5,10 +5,14 @@ mod bench;
 mod board;
 mod context;
 mod db;
+mod diagram;
 mod input;
 mod output;
 mod perft;
+mod play;
+mod review;
 mod rules;
+mod serve;
 mod solve;
 mod uci;
 
@@ -52,6 +56,10 @@ enum Command {
     Analyze(analyze::Args),
     Solve(solve::Args),
     Db(db::Args),
+    Review(review::Args),
+    Play(play::Args),
+    Serve(serve::Args),
+    Diagram(diagram::Args),
     Rules(rules::Args),
     Uci(uci::Args),
     Perft(perft::Args),
@@ -80,6 +88,10 @@ fn run(cli: Cli) -> Result<()> {
     match cli.command {
         Command::Analyze(args) => analyze::run(&args, &context),
         Command::Solve(args) => solve::run(&args, &context),
+        Command::Review(args) => review::run(&args, &context),
+        Command::Play(args) => play::run(&args, &context),
+        Command::Serve(args) => serve::run(&args, &context),
+        Command::Diagram(args) => diagram::run(&args, &context),
         Command::Uci(args) => uci::run(&args, &context),
         Command::Db(args) => db::run(&args, &context),
         Command::Rules(args) => rules::run(&args, &context),

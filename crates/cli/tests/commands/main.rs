@@ -3,6 +3,7 @@
 mod analyze;
 mod input;
 mod others;
+mod records;
 mod solve;
 mod uci;
 
