@@ -26,7 +26,9 @@ fn main() {
     let rules = Rules::new(RuleSet::Standard);
     let (games, start) = (bench_games(&rules), [Game::new(rules)]);
     let mut searcher = Searcher::new();
-    for (name, games, depth) in [("start to depth 14", &start[..], 14), ("one thread", &games, DEPTH)] {
+    for (name, games, depth) in
+        [("start to depth 14", &start[..], 14), ("one thread", &games, DEPTH)]
+    {
         let expected = nodes(&mut searcher, games, depth);
         group.throughput(Throughput::Elements(expected)).bench_function(name, |bencher| {
             bencher.iter(|| assert_eq!(nodes(&mut searcher, games, depth), expected));
