@@ -228,11 +228,11 @@ impl Diagram {
 
     fn list(&self, top: i32, rows: i32) -> impl Iterator<Item = String> {
         (0..).zip(&self.labels).map(move |(index, &(played, label))| {
-            let (x, y) = (16 + index / rows * 154, top + 16 + index % rows * ROW_HEIGHT);
+            let (x, y) = (80 + index / rows * 154, top + 16 + index % rows * ROW_HEIGHT);
             format!(
-                r#"<g font-size="12"><text x="{x}" y="{y}" text-anchor="start" font-weight="600">{}</text><text x="{}" y="{y}" text-anchor="end" fill="{}">{}</text></g>"#,
+                r#"<g font-size="12"><text x="{x}" y="{y}" text-anchor="end" font-weight="600">{}</text><text x="{}" y="{y}" text-anchor="start" fill="{}">{}</text></g>"#,
                 played.to_text(&self.rules),
-                x + 140,
+                x + 7,
                 label.colour(),
                 label.texts().0
             )

@@ -67,6 +67,9 @@ fn the_way_a_list_is_typed_changes_nothing() {
         MOVES.replace('x', "×").replace('-', " – "),
         MOVES.replace('-', ""),
         format!("Moves: {MOVES}"),
+        format!("2nd round, U12\n{MOVES}"),
+        format!("* {}", MOVES.replace(' ', "\n* ")),
+        format!("- {}", MOVES.replace(' ', "\n- ")),
         format!("```\n{MOVES}\n```"),
         numbered.replace('.', ")"),
         numbered.replace('.', "").replace("    ", "\t"),
@@ -82,6 +85,11 @@ fn the_way_a_list_is_typed_changes_nothing() {
         let record = one(&form);
         assert_eq!((&*moves(&record), record.warnings()), (MOVES, &[][..]), "{form}");
     }
+    assert_eq!(
+        moves(&one(PLAYOK.replace(".\n", ".").replace(". ", ".").replace(" 11.", "\n11."))),
+        MOVES
+    );
+    assert_eq!(one("1. d2 1-0 {Black resigns}").notes()[0].comment(), "Black resigns");
     let utf16 = format!("\u{feff}{CLUB}");
     let utf16: Vec<u8> = utf16.encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!(one(utf16).to_pgn(), one(CLUB).to_pgn());
@@ -141,6 +149,7 @@ fn a_refusal_gives_the_place_the_reason_and_the_way_out() {
     for (text, ply) in [("d66\nd2", 1), ("1. dd6 d2", 1), ("d2 d6 oops f4", 3), ("d2 d6-", 2)] {
         assert!(refusal(text).contains(&format!("ply {ply} ")), "{text}");
     }
+    assert!(refusal("[Rules five]\n1. a1").contains("write a tag"));
     assert!(refusal("").contains("no game") && refusal("Dear Ben,").contains("no game"));
     assert!(refusal("d\x002\x00").contains("not a text file"));
 }

@@ -43,6 +43,9 @@ impl Draft {
                 Token::Result(_) if draft.is_empty() => {}
                 Token::Result(result) if draft.depth == 0 || !closes_variation(lexer)? => {
                     draft.result = Some((result, line));
+                    while let Some((token, line)) = lexer.take_afterword() {
+                        draft.add(token, line);
+                    }
                     break;
                 }
                 token => draft.add(token, line),

@@ -66,6 +66,11 @@ impl<R: Read> Lexer<R> {
         self.queue.pop_front()
     }
 
+    /// Takes a comment or a warning that is left of the present line, without waiting for input.
+    pub(super) fn take_afterword(&mut self) -> Option<(Token, usize)> {
+        self.queue.pop_front_if(|(token, _)| matches!(token, Token::Comment(_) | Token::Warning(_)))
+    }
+
     /// A line that ends in LF, CRLF or CR.
     fn read_line(&mut self) -> Result<Option<String>, RecordError> {
         let number = self.line + 1;
@@ -135,8 +140,9 @@ impl<R: Read> Lexer<R> {
         if prose::is_position(line) {
             return self.push(Token::Tag("Position".into(), line.into()));
         }
-        let is_tag = line.starts_with('[') && line.contains(['"', '“', '”']);
-        let (prose, moves) = line.split_at(if is_tag { 0 } else { prose::length(line) });
+        let line = prose::unbulleted(line);
+        let (prose, moves) =
+            line.split_at(if prose::is_tag(line) { 0 } else { prose::length(line) });
         if !prose.is_empty() {
             self.push(Token::Prose(prose.into(), after_blank));
         }

@@ -9,6 +9,8 @@ use crate::GameResult;
 #[derive(Clone, Copy, PartialEq)]
 enum Word {
     Move,
+    /// Letters and digits that make no move: a slip of the finger, or a word such as "2nd".
+    Odd,
     Prose,
     /// A number, a result or punctuation: at home in either kind of line.
     Neutral,
@@ -20,15 +22,23 @@ fn classify(word: &str) -> Word {
     };
     let has_digit = word.contains(|c: char| c.is_ascii_digit());
     let has_letter = word.contains(char::is_alphabetic);
-    let is_date =
-        word.split(['.', '/', '-']).filter(|part| part.parse::<u32>().is_ok()).count() > 2;
+    let is_date = ['.', '/', '-'].into_iter().any(|separator| {
+        word.split(separator).filter(|part| part.parse::<u32>().is_ok()).count() > 2
+    });
     let is_time = word.split_once(':').is_some_and(|(hours, minutes)| {
         minutes.len() == 2 && [hours, minutes].iter().all(|part| part.parse::<u8>().is_ok())
     });
     match () {
         () if GameResult::parse(&token::simplify(word)).is_some() => Word::Neutral,
         () if run(3, char::is_alphabetic) || is_date || is_time => Word::Prose,
-        () if has_letter && has_digit => Word::Move,
+        () if has_letter && has_digit => {
+            let on_board = |token: &Token| match *token {
+                Token::Point([file, _]) => file <= b'g',
+                Token::Cross => true,
+                _ => false,
+            };
+            if token::split(word).iter().any(on_board) { Word::Move } else { Word::Odd }
+        }
         () if run(4, |c| c.is_ascii_digit()) && !word.ends_with('.') => Word::Prose,
         () if run(2, char::is_alphabetic) || run(3, |c| "-=_*~".contains(c)) => Word::Prose,
         () => Word::Neutral,
@@ -45,8 +55,8 @@ pub(super) fn length(line: &str) -> usize {
         return line.len();
     }
     let before_comment = line.split(['{', ';']).next().unwrap_or_default();
-    if words(before_comment).map(classify).find(|&word| word != Word::Neutral) != Some(Word::Prose)
-    {
+    let telling = |word: &Word| matches!(word, Word::Move | Word::Prose);
+    if words(before_comment).map(classify).find(telling) != Some(Word::Prose) {
         return 0;
     }
     let count = |kind| words(line).filter(|word| classify(word) == kind).count();
@@ -65,6 +75,19 @@ pub(super) fn is_moves(text: &str) -> bool {
     let tokens: Vec<Token> = words(text).flat_map(token::split).collect();
     tokens.iter().any(|token| matches!(token, Token::Point(_)))
         && !tokens.iter().any(|token| matches!(token, Token::Unknown(_)))
+}
+
+/// Whether the line is meant for a tag. One that decides the game must not pass for a title.
+pub(super) fn is_tag(line: &str) -> bool {
+    let Some(rest) = line.strip_prefix('[') else { return false };
+    let name = words(rest).next().unwrap_or_default().to_lowercase();
+    rest.contains(['"', '“', '”']) || ["rules", "variant", "fen", "position"].contains(&&*name)
+}
+
+/// The line without the bullet of a list.
+pub(super) fn unbulleted(line: &str) -> &str {
+    let item = ["* ", "- ", "• "].into_iter().find_map(|bullet| line.strip_prefix(bullet));
+    item.filter(|item| is_moves(item)).unwrap_or(line)
 }
 
 /// Whether the line is shaped like a position or a FEN: men, a slash, the side and two more fields.
