@@ -94,6 +94,11 @@ test("a game with a capture, exported and shared by its address", async () => {
   await sees("#rules-name", "five");
   await press("Forward");
   await isAt("e1xb2");
+  await page.waitForURL(/e1xb2$/);
+  await press("New game");
+  await sees("#history", "No moves yet");
+  await page.goBack();
+  await isAt("e1xb2");
 });
 
 test("dragging, the keyboard, side lines and the best line", async () => {

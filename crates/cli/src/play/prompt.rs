@@ -1,5 +1,7 @@
 //! The prompt: line editing, history, and completion of moves and commands.
 
+use std::io::ErrorKind;
+
 use anyhow::Result;
 use rustyline::completion::Completer;
 use rustyline::error::ReadlineError;
@@ -20,6 +22,10 @@ impl Prompt {
         match self.0.readline(question) {
             Ok(line) => Ok(Some(line.trim_start_matches('\u{feff}').trim().into())),
             Err(ReadlineError::Eof | ReadlineError::Interrupted) => Ok(None),
+            // A line that is not UTF-8 is a slip like any other, and must not end the game.
+            Err(ReadlineError::Io(error)) if error.kind() == ErrorKind::InvalidData => {
+                Ok(Some(char::REPLACEMENT_CHARACTER.into()))
+            }
             Err(error) => Err(error.into()),
         }
     }

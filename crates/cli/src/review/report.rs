@@ -1,5 +1,7 @@
 //! A review for people: the moves, the turning points, and how each player did.
 
+use std::iter;
+
 use anstyle::{AnsiColor, Style};
 use merels_analysis::{MoveReview, Review, Verdict, describe};
 use merels_core::{Move, Side, Value};
@@ -57,7 +59,7 @@ fn verdict(judged: &MoveReview) -> String {
 fn move_table(review: &Review) -> String {
     let game = review.record().game();
     let row = |number: &str, played: &str, value: &str, verdict: &str, best: &str| {
-        format!("{number:<7}{played:<12}{value:<17}{verdict:<23}{best}").trim_end().to_owned()
+        format!("{number:<7} {played:<12}{value:<17}{verdict:<22}{best}").trim_end().to_owned()
     };
     let mut rows = vec![format!("{DIM}{}{DIM:#}", row("", "Move", "Value", "Verdict", "Best"))];
     for (index, judged) in review.moves().iter().enumerate() {
@@ -131,8 +133,9 @@ fn wrap(text: &str) -> String {
 fn graph(review: &Review) -> String {
     let moves = review.moves();
     let columns: Vec<&[MoveReview]> = moves.chunks(moves.len().div_ceil(GRAPH_WIDTH)).collect();
+    let width = (GRAPH_WIDTH / columns.len()).min(3);
     let row = |label: &str, cell: &dyn Fn(&[MoveReview]) -> char| {
-        let cells: String = columns.iter().map(|column| cell(column)).collect();
+        let cells: String = columns.iter().flat_map(|column| widen(cell(column), width)).collect();
         format!("{DIM}{label:>11}{DIM:#} {cells}").trim_end().to_owned()
     };
     let bars = |label, height: f64| {
@@ -148,6 +151,11 @@ fn graph(review: &Review) -> String {
     let above = [bars("White wins", 0.9), bars("", 0.45), bars("", 0.15)];
     let below = [bars("", -0.15), bars("", -0.45), bars("Black wins", -0.9)];
     [&above[..], &[axis], &below].concat().join("\n")
+}
+
+/// A bar or the axis repeats across its column, and a turning point's mark stands once.
+fn widen(cell: char, width: usize) -> impl Iterator<Item = char> {
+    iter::once(cell).chain(iter::repeat_n(if cell == '?' { '─' } else { cell }, width - 1))
 }
 
 fn summary(review: &Review) -> String {

@@ -59,7 +59,9 @@ impl Question {
             None => Game::new(rules),
         };
         let line = self.moves.join(" ");
-        if line.split([' ', ',']).count() > MAX_PLIES {
+        let words = line.split(|c: char| c == ',' || c.is_whitespace());
+        if words.filter(|word| word.len() > 1 && !word.starts_with(['x', 'X'])).count() > MAX_PLIES
+        {
             return Err(Refusal::invalid(format!("a game may have at most {MAX_PLIES} plies")));
         }
         game.play_line(&line).map_err(Refusal::invalid)?;
