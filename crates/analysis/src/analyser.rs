@@ -3,8 +3,8 @@
 use std::time::Instant;
 
 use fastrand::Rng;
-use merels_core::{Game, Position, Value};
-use merels_search::{Score, Searcher};
+use merels_core::{Game, Position, Rules, Value};
+use merels_search::{Limits, Score, Searcher};
 use merels_tables::{SolveError, Solver};
 
 use crate::analysis::exactly;
@@ -20,13 +20,15 @@ const TENTHS_FOR_VALUES: u32 = 8;
 const TENTHS_FOR_RANKING: u32 = 9;
 /// The hash table of the searches that are weak on purpose, in MiB.
 const WEAK_HASH: usize = 1;
+/// Enough for a search to wake its helper threads.
+const WARM_UP_NODES: u64 = 5000;
 
 /// Analyses games and chooses moves. What it learns in one position speeds up the next.
 pub struct Analyser {
     database: Database,
     solver: Solver,
     searcher: Searcher,
-    /// One thread and no tables: it plays the lower levels, and models a fallible opponent.
+    /// One thread and no tables: for the lower levels, the fallible opponent and the last instant.
     weak: Searcher,
 }
 
@@ -60,6 +62,19 @@ impl Analyser {
     /// Forgets earlier searches.
     pub fn clear(&mut self) {
         self.searcher.clear();
+    }
+
+    /// Opens the tables, starts the threads and touches the memory that games of these rules will
+    /// need, so that no clock pays for that.
+    ///
+    /// # Errors
+    /// As [`Analyser::analyse`].
+    pub fn warm_up(&mut self, rules: &Rules) -> Result<(), AnalysisError> {
+        self.database.tables().list().map_err(SolveError::from)?;
+        for searcher in [&mut self.searcher, &mut self.weak] {
+            searcher.search(&Game::new(*rules), &Limits::new().nodes(WARM_UP_NODES), |_| {})?;
+        }
+        Ok(())
     }
 
     /// The tables in use.
@@ -142,6 +157,10 @@ impl Analyser {
         self.check(task)?;
         if let Some(value) = history::final_value(game) {
             return Ok(Analysis::new(game, Source::Rules, exactly(value), Vec::new()));
+        }
+        if request.is_too_short_for_tables() {
+            let report = self.weak.search(game, &request.limits(started), |_| {})?;
+            return Ok(Analysis::of_report(game, &report, started.elapsed()));
         }
         let (nodes, table_hits) = (self.solver.nodes(), self.solver.table_hits());
         let mut analysis = match self.look_up(task, dice)? {

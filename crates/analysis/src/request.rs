@@ -8,6 +8,9 @@ use merels_search::{Limits, Stop};
 /// Even with no time at all, the tables get this long: enough for any position inside them.
 const LEAST_TABLE_TIME: Duration = Duration::from_millis(20);
 
+/// A single read from a cold table can take this long.
+const SLOW_PROBE: Duration = Duration::from_millis(1);
+
 /// The bounds of one analysis. It ends at the first that it reaches, and a live game always gets
 /// a move. Depth and nodes bind only the search, not an answer from the tables.
 #[derive(Clone, Debug)]
@@ -46,6 +49,7 @@ impl Request {
     }
 
     /// Ends the analysis after this long, with no allowance for the tables: for play on a clock.
+    /// With less than a millisecond they are not read at all.
     pub fn strict_time(self, time: Duration) -> Self {
         Self { time, strict: true, ..self }
     }
@@ -93,6 +97,10 @@ impl Request {
     /// The same request, searching no deeper and no longer than this.
     pub(crate) fn at_most(self, depth: u32, nodes: u64) -> Self {
         Self { depth: self.depth.min(depth), nodes: self.nodes.min(nodes), ..self }
+    }
+
+    pub(crate) fn is_too_short_for_tables(&self) -> bool {
+        self.strict && self.time < SLOW_PROBE
     }
 
     /// The limits of a search, with what is left of the time since `started`.

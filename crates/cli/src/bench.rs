@@ -31,7 +31,7 @@ pub struct Args {
     #[arg(long, value_name = "PART")]
     only: Option<Part>,
     /// The depth to which each position is searched
-    #[arg(long, value_name = "N", default_value_t = 12)]
+    #[arg(long, value_name = "N", default_value_t = 16)]
     #[arg(value_parser = input::up_to::<u32>(Limits::MAX_DEPTH.into()))]
     depth: u32,
     /// Build the tables of up to this many men a side, in a temporary folder
@@ -78,13 +78,8 @@ pub fn run(args: &Args, context: &Context) -> Result<()> {
     let mut timings = Vec::new();
     let mut record = |timing: Timing| say(timing.row()).map(|()| timings.push(timing));
 
-    say(format!(
-        "{rules:<16}threads{:>15}{:>18}{:>16}",
-        "work",
-        "seconds",
-        "a second",
-        rules = rules.to_string()
-    ))?;
+    let title = rules.to_string();
+    say(format!("{title}\n{:>23}{:>15}{:>18}{:>16}", "threads", "work", "seconds", "a second"))?;
     if wants(Part::Moves) {
         record(time_moves(rules))?;
     }

@@ -56,6 +56,10 @@ impl PositionArgs {
             .with_context(|| format!("line {}", number + 1))?
         {
             number += 1;
+            ensure!(
+                !line.trim().contains('\r'),
+                "line {number}: end lines with LF or CRLF, not CR"
+            );
             // Spreadsheets put quotes round any cell with a comma in it.
             let text = line.split('#').next().unwrap_or_default().trim().trim_matches('"');
             if text.is_empty() {

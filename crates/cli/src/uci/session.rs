@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::thread;
 
 use anyhow::{Context as _, Result, anyhow};
-use merels_analysis::{Analyser, Database, Player, Request};
-use merels_core::{Game, Rules};
+use merels_analysis::{Analyser, Database, Player};
+use merels_core::Rules;
 
 use super::Command;
 use super::go::Go;
@@ -13,9 +13,6 @@ use super::info::Voice;
 use super::options::Options;
 use super::position::Turn;
 use crate::{board, output};
-
-/// Enough to start the threads and touch the hash table, so that no clock pays for that.
-const WARM_UP_NODES: u64 = 5000;
 
 /// The rules, and the folder unless tables are off.
 type Setting = (Rules, Option<PathBuf>);
@@ -95,8 +92,7 @@ impl Session {
     fn warm_up(&mut self) -> Result<()> {
         // Sanmill's rule options come one at a time, and need not make a game until `position`.
         if let (false, Ok(rules)) = (self.warm, self.options.rules()) {
-            let request = Request::new().nodes(WARM_UP_NODES).rank_draws(false);
-            self.analyser()?.analyse(&Game::new(rules), &request, |_| {})?;
+            self.analyser()?.warm_up(&rules)?;
             self.warm = true;
         }
         Ok(())

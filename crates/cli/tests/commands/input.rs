@@ -78,7 +78,9 @@ fn a_bad_line_is_numbered_and_the_rest_are_answered() {
 }
 
 #[test]
-fn an_endless_line_is_refused() {
+fn a_line_with_no_end_is_refused() {
+    let done = merels(&["perft", "1", "-"]).write_stdin("# list\r-/- w 9 9\r").assert().code(1);
+    assert!(text(&done.get_output().stderr).contains("LF or CRLF"));
     let done = merels(&["perft", "1", "-"]).write_stdin("a1,".repeat(5000)).assert().code(1);
     assert!(text(&done.get_output().stderr).contains("at most 4096 bytes"));
 }
