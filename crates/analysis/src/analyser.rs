@@ -10,9 +10,10 @@ use merels_tables::{SolveError, Solver};
 use crate::analysis::exactly;
 use crate::history::History;
 use crate::level::Handicap;
+use crate::pressure::Opponent;
 use crate::request::Deadline;
 use crate::{Analysis, AnalysisError, Database, Line, Player, Request, Source};
-use crate::{exact, history, player, pressure};
+use crate::{exact, history, player};
 
 /// The tenths of the time that exact values may take, so that a search can still stand in.
 const TENTHS_FOR_VALUES: u32 = 8;
@@ -141,7 +142,7 @@ impl Analyser {
             Some(handicap) if game.outcome().is_none() => self.guess(task, handicap, &mut dice)?,
             _ => self.answer(task, Some(&mut dice), &mut on_update)?,
         };
-        if analysis.source == Source::Search && request.moves.is_empty() {
+        if request.moves.is_empty() {
             player::mirror(&mut analysis.lines, game, &mut dice);
         }
         Ok(analysis)
@@ -196,27 +197,18 @@ impl Analyser {
         if !self.solves(game.position()) {
             return Ok(None);
         }
-        self.limit_solver(task, TENTHS_FOR_VALUES);
-        let values = exact::value_moves(game, &request.moves, &mut self.solver);
-        let Some(mut lines) = if_possible(values)? else { return Ok(None) };
+        let lines = if_possible(self.value_moves(task, dice))?;
+        let Some(mut lines) = lines.filter(|lines| !lines.is_empty()) else { return Ok(None) };
         exact::sort(&mut lines);
         let searched = self.settle_doubts(task, &mut lines)?;
 
         let is_drawn = |line: &Line| line.score.value() == Some(Value::Draw);
-        let wanted = request.rank_draws && lines.iter().take(request.lines).any(is_drawn);
-        if wanted {
+        if request.rank_draws && lines.iter().take(request.lines).any(is_drawn) {
             let deadline = self.limit_solver(task, TENTHS_FOR_RANKING);
-            let (solver, weak) = (&mut self.solver, &mut self.weak);
-            if_possible(pressure::rate_draws(&mut lines, game, solver, weak, &deadline))?;
+            let mut opponent = Opponent { searcher: &mut self.weak, deadline };
+            if_possible(opponent.rate_draws(game, &mut lines, &mut self.solver))?;
+            exact::sort(&mut lines);
         }
-        if let Some(dice) = dice {
-            // If time ran out before any draw was rated, their order is all that we know of them.
-            let unrated = wanted && lines.iter().all(|line| line.pressure.is_none());
-            if !unrated {
-                dice.shuffle(&mut lines);
-            }
-        }
-        exact::sort(&mut lines);
         let analysis = Analysis::new(game, Source::Tables, exact::score_position(&lines), lines);
         Ok(Some(match searched {
             Some(Analysis { depth, nodes, table_hits, .. }) => {
@@ -224,6 +216,31 @@ impl Analyser {
             }
             None => analysis,
         }))
+    }
+
+    /// The lines of all moves. For a single line those of the best moves do, and cost far less.
+    fn value_moves(
+        &mut self,
+        task: Task,
+        dice: Option<&mut Rng>,
+    ) -> Result<Vec<Line>, AnalysisError> {
+        let Task { game, request, .. } = task;
+        let deadline = self.limit_solver(task, TENTHS_FOR_VALUES);
+        let value = self.solver.solve(game.position())?;
+        let history = History::new(game, &mut self.solver)?;
+
+        let mut moves = game.position().moves(game.rules());
+        moves.retain(|played| request.moves.is_empty() || request.moves.contains(played));
+        if request.rank_draws && (value == Value::Draw || request.lines > 1) {
+            Opponent { searcher: &mut self.weak, deadline }.order(game, &mut moves)?;
+        } else if let Some(dice) = dice {
+            dice.shuffle(&mut moves);
+        }
+        Ok(if request.lines == 1 && request.moves.is_empty() && history.allows(value) {
+            exact::best_moves(game, &moves, value, &mut self.solver)?
+        } else {
+            exact::value_moves(game, &moves, &history, &mut self.solver)?
+        })
     }
 
     /// Searches the moves whose table values a drawing rule may spoil, if any of them will be

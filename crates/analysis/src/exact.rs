@@ -13,26 +13,45 @@ use crate::history::{self, History};
 /// The estimate of a table win that a drawing rule may spoil, in hundredths of a man.
 const UNPROVED_WIN: i32 = 1000;
 
-/// A line for each move, or for each of `only` if it names any. They are in no order.
+/// A line for each of these moves.
 pub(crate) fn value_moves(
     game: &Game,
-    only: &[Move],
+    moves: &[Move],
+    history: &History,
     solver: &mut Solver,
 ) -> Result<Vec<Line>, SolveError> {
-    let history = History::new(game, solver)?;
-    let line = |(played, value): (Move, Value)| {
-        if let Some(end) = history::final_value(&history::after(game, played)) {
-            Line::new(played, exactly(end.before()))
-        } else if history.allows_move(played, value) {
-            Line::new(played, exactly(value))
-        } else {
-            let estimate = if value > Value::Draw { UNPROVED_WIN } else { -UNPROVED_WIN };
-            Line { table_value: Some(value), ..Line::new(played, Score::Estimate(estimate)) }
+    let line = |&played: &Move| {
+        let next = history::after(game, played);
+        if let Some(end) = history::final_value(&next) {
+            return Ok(Line::new(played, exactly(end.before())));
         }
+        let value = solver.solve(next.position())?.before();
+        if history.allows_move(played, value) {
+            return Ok(Line::new(played, exactly(value)));
+        }
+        let estimate = if value > Value::Draw { UNPROVED_WIN } else { -UNPROVED_WIN };
+        Ok(Line { table_value: Some(value), ..Line::new(played, Score::Estimate(estimate)) })
     };
-    let mut values = solver.move_values(game.position())?;
-    values.retain(|(played, _)| only.is_empty() || only.contains(played));
-    Ok(values.into_iter().map(line).collect())
+    moves.iter().map(line).collect()
+}
+
+/// A line for each of these moves that keeps the position's certain `value`. Once there is one,
+/// running out of time only shortens the list.
+pub(crate) fn best_moves(
+    game: &Game,
+    moves: &[Move],
+    value: Value,
+    solver: &mut Solver,
+) -> Result<Vec<Line>, SolveError> {
+    let mut lines = Vec::new();
+    for &played in moves {
+        match solver.move_reaches(game.position(), played, value) {
+            Ok(keeps) => lines.extend(keeps.then(|| Line::new(played, exactly(value)))),
+            Err(SolveError::Stopped) if !lines.is_empty() => break,
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(lines)
 }
 
 /// Puts the best first, and leaves equal moves in their order: certain wins, uncertain wins, draws
@@ -48,7 +67,7 @@ pub(crate) fn sort(lines: &mut [Line]) {
     });
 }
 
-/// The score of a position, from the sorted lines of all its moves.
+/// The score of a position, from sorted lines that include its best moves.
 pub(crate) fn score_position(lines: &[Line]) -> Score {
     let Score::Proved { value, plies_exact } = lines[0].score else { return lines[0].score };
     let may_be_better = |line: &Line| match line.score {

@@ -48,6 +48,7 @@ pub(crate) fn mirror(lines: &mut [Line], game: &Game, dice: &mut Rng) {
     let Some(symmetry) = dice.choice(history::symmetries(game)) else { return };
     for line in lines {
         line.first = line.first.mapped(symmetry);
+        line.pressure = line.pressure.map(|pressure| pressure.mapped(symmetry));
         line.pv.iter_mut().for_each(|played| *played = played.mapped(symmetry));
     }
 }

@@ -5,7 +5,7 @@
 //! readily the better it looks. The tables then say which of those replies lose.
 
 use merels_core::{Game, Move, Rules, Symmetry, Value};
-use merels_search::{Limits, Score, Searcher};
+use merels_search::{Score, Searcher};
 use merels_tables::Solver;
 
 use crate::history;
@@ -21,6 +21,8 @@ const TEMPERATURE: f64 = 30.0;
 const LATER_MISTAKES: f64 = 0.5;
 /// The apparent disadvantage, in hundredths of a man, that multiplies the odds of trouble by e.
 const TROUBLE: f64 = 100.0;
+/// What is left of the chance of a mistake in a position that the opponent has held before.
+const REPEATED: f64 = 0.1;
 /// What a proved win looks like to the opponent, in hundredths of a man.
 const PLAIN_WIN: f64 = 2000.0;
 
@@ -56,82 +58,93 @@ impl Pressure {
         }
     }
 
-    fn mapped(self, symmetry: &Symmetry) -> Self {
+    pub(crate) fn mapped(self, symmetry: &Symmetry) -> Self {
         Self { tempting: self.tempting.map(|reply| reply.mapped(symmetry)), ..self }
     }
 }
 
-/// Rates the drawn lines, the likeliest to press first, until the deadline.
-pub(crate) fn rate_draws(
-    lines: &mut [Line],
-    game: &Game,
-    solver: &mut Solver,
-    opponent: &mut Searcher,
-    deadline: &Deadline,
-) -> Result<(), AnalysisError> {
-    let is_drawn = |line: &&Line| line.score.value() == Some(Value::Draw);
-    let drawn = Vec::from_iter(lines.iter().filter(is_drawn).map(|line| line.first));
-    if drawn.is_empty() || deadline.has_passed() {
-        return Ok(());
-    }
-    opponent.clear();
-    let by_looks = opponent.search(game, &sight().moves(drawn), |_| {})?.lines;
-    let place = |line: &Line| by_looks.iter().position(|it| it.first == line.first);
-    lines.sort_by_key(|line| place(line).unwrap_or(usize::MAX));
-
-    let symmetries = history::symmetries(game);
-    for index in 0..by_looks.len() {
-        let played = lines[index].first;
-        if lines[index].pressure.is_some() || deadline.has_passed() {
-            continue;
-        }
-        let pressure = rate(&history::after(game, played), solver, opponent)?;
-        for symmetry in &symmetries {
-            let twin = lines.iter_mut().find(|line| line.first == played.mapped(symmetry));
-            twin.map(|twin| twin.pressure.get_or_insert(pressure.mapped(symmetry)));
-        }
-    }
-    Ok(())
+/// The model of a fallible opponent.
+pub(crate) struct Opponent<'a> {
+    /// A searcher with no tables.
+    pub(crate) searcher: &'a mut Searcher,
+    pub(crate) deadline: Deadline,
 }
 
-fn sight() -> Limits {
-    Limits::new().depth(SIGHT_DEPTH).nodes(SIGHT_NODES).all_lines()
+impl Opponent<'_> {
+    /// Puts first the moves that look best, which are the likeliest to keep a draw and to press.
+    pub(crate) fn order(&mut self, game: &Game, moves: &mut [Move]) -> Result<(), AnalysisError> {
+        self.searcher.clear();
+        let lines = self.look_at(game)?;
+        moves.sort_by_cached_key(|&played| lines.iter().position(|line| line.first == played));
+        Ok(())
+    }
+
+    /// Rates the drawn lines in their order, until the deadline.
+    pub(crate) fn rate_draws(
+        &mut self,
+        game: &Game,
+        lines: &mut [Line],
+        solver: &mut Solver,
+    ) -> Result<(), AnalysisError> {
+        let symmetries = history::symmetries(game);
+        for index in 0..lines.len() {
+            let Line { first, score, pressure, .. } = lines[index];
+            if score.value() != Some(Value::Draw)
+                || pressure.is_some()
+                || self.deadline.has_passed()
+            {
+                continue;
+            }
+            let pressure = self.rate(&history::after(game, first), solver)?;
+            for symmetry in &symmetries {
+                if let Some(twin) = lines.iter_mut().find(|it| it.first == first.mapped(symmetry)) {
+                    twin.pressure.get_or_insert(pressure.mapped(symmetry));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn look_at(&mut self, game: &Game) -> Result<Vec<merels_search::Line>, AnalysisError> {
+        let sight = self.deadline.limits().depth(SIGHT_DEPTH).nodes(SIGHT_NODES).all_lines();
+        Ok(self.searcher.search(game, &sight, |_| {})?.lines)
+    }
+
+    /// The pressure on the side to move in a drawn game.
+    fn rate(&mut self, game: &Game, solver: &mut Solver) -> Result<Pressure, AnalysisError> {
+        let mut replies = Vec::new();
+        for merels_search::Line { first, score, .. } in self.look_at(game)? {
+            let holds = solver.move_reaches(game.position(), first, Value::Draw)?
+                || history::after(game, first).outcome().is_some();
+            replies.push(Reply { played: first, appeal: appeal(score), holds });
+        }
+        let Some(natural) = replies.first() else { return Ok(Pressure::NONE) };
+        let novelty = if game.occurrences() > 1 { REPEATED } else { 1.0 };
+        Ok(Pressure {
+            rating: (1000.0 * novelty * chance_of_mistake(&replies)) as u16,
+            replies: replies.len(),
+            holding: replies.iter().filter(|reply| reply.holds).count(),
+            tempting: (!natural.holds).then_some(natural.played),
+        })
+    }
 }
 
-/// The pressure on the side to move in a drawn game.
-fn rate(
-    game: &Game,
-    solver: &mut Solver,
-    opponent: &mut Searcher,
-) -> Result<Pressure, AnalysisError> {
-    if game.outcome().is_some() {
-        return Ok(Pressure::NONE);
-    }
-    let values = solver.move_values(game.position())?;
-    let loses = |reply: Move| {
-        values.iter().any(|&(played, value)| played == reply && value < Value::Draw)
-            && history::after(game, reply).outcome().is_none()
+/// A reply as it looks, and as it is.
+struct Reply {
+    played: Move,
+    appeal: f64,
+    holds: bool,
+}
+
+/// The chance that the opponent goes wrong, now or later. The replies come best-looking first.
+fn chance_of_mistake(replies: &[Reply]) -> f64 {
+    let weight = |reply: &Reply| ((reply.appeal - replies[0].appeal) / TEMPERATURE).exp();
+    let risk = |reply: &Reply| match reply.holds {
+        true => LATER_MISTAKES / (1.0 + (reply.appeal / TROUBLE).exp()),
+        false => 1.0,
     };
-    let replies = opponent.search(game, &sight(), |_| {})?.lines;
-    let natural = &replies[0];
-
-    let (mut weights, mut mistakes, mut holding) = (0.0, 0.0, 0);
-    for reply in &replies {
-        let (looks, loses) = (appeal(reply.score), loses(reply.first));
-        let weight = ((looks - appeal(natural.score)) / TEMPERATURE).exp();
-        let later = LATER_MISTAKES / (1.0 + (looks / TROUBLE).exp());
-        weights += weight;
-        mistakes += weight * if loses { 1.0 } else { later };
-        holding += usize::from(!loses);
-    }
-    // An opponent who has held this position before will hold it again.
-    let novelty = if game.occurrences() > 1 { 0.1 } else { 1.0 };
-    Ok(Pressure {
-        rating: (1000.0 * novelty * mistakes / weights) as u16,
-        replies: replies.len(),
-        holding,
-        tempting: Some(natural.first).filter(|&reply| loses(reply)),
-    })
+    let total: f64 = replies.iter().map(weight).sum();
+    replies.iter().map(|reply| weight(reply) / total * risk(reply)).sum()
 }
 
 /// Any score in hundredths of a man, a quicker win counting for more.

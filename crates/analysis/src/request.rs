@@ -139,4 +139,9 @@ impl Deadline {
     pub(crate) fn has_passed(&self) -> bool {
         self.stop.is_stopped() || self.started.elapsed() >= self.time
     }
+
+    /// The limits of a search that must end with it.
+    pub(crate) fn limits(&self) -> Limits {
+        Limits::new().time(self.time.saturating_sub(self.started.elapsed())).stop(&self.stop)
+    }
 }

@@ -115,6 +115,22 @@ fn what_is_called_certain_holds_under_the_drawing_rules() {
 }
 
 #[test]
+fn a_single_line_is_as_good_as_the_best_of_all() {
+    let mut analyser = Analyser::new(&FIVE);
+    for rules in [rules("five"), rules("five --draw-after 8")] {
+        for game in random_games(rules, 0..24).take(200) {
+            let request = Request::new().depth(2).rank_draws(false);
+            let one = analyse(&mut analyser, &game, &request);
+            let all = analyse(&mut analyser, &game, &request.all_lines());
+            if let Score::Proved { plies_exact: true, .. } = one.score {
+                let same = all.lines.iter().find(|line| Some(line.first) == one.best()).unwrap();
+                assert_eq!([same.score, all.lines[0].score], [one.score; 2], "{game:?}");
+            }
+        }
+    }
+}
+
+#[test]
 fn a_table_win_is_certain_only_if_it_fits_in_the_quiet_plies() {
     let mut solver = Solver::new(FIVE.tables());
     let (position, plies) = random_games(rules("five"), 10..20)

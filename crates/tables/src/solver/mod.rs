@@ -106,6 +106,21 @@ impl Solver {
         Ok(values)
     }
 
+    /// Whether a legal move is worth at least `target` to the side that plays it. That is much
+    /// less work than its value.
+    ///
+    /// # Errors
+    /// As [`Solver::solve`].
+    pub fn move_reaches(
+        &mut self,
+        position: &Position,
+        played: Move,
+        target: Value,
+    ) -> Result<bool, SolveError> {
+        self.begin(position)?;
+        Ok(self.test_move(position, played, target)? >= target)
+    }
+
     /// Best play to the end of the game, or a few plies of a draw. It ends early where the tables
     /// do, or when it is told to stop.
     ///
