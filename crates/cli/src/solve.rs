@@ -41,7 +41,10 @@ pub fn run(args: &Args, context: &Context) -> Result<()> {
     let mut heading = (!context.json && io::stdout().is_terminal())
         .then(|| format!("Values for the side to move, under {}:", context.rules));
     args.position.for_each_game(context.rules, |game| {
+        let waiting =
+            (!args.position.is_batch()).then(|| output::spinner().with_message("Solving"));
         let value = analyser.solve(game, &request)?;
+        drop(waiting);
         heading.take().into_iter().for_each(output::note);
         print(game, value, context.json)
     })

@@ -60,7 +60,19 @@ fn canonical(position: &Position, rules: &Rules) -> Option<[Army; 2]> {
 
 #[cfg(test)]
 mod tests {
+    use merels_analysis::Database;
+
     use super::*;
+
+    #[test]
+    fn judged_openings_are_drawn_and_others_need_not_be() {
+        let (folder, rules) = (tempfile::tempdir().unwrap(), "five".parse().unwrap());
+        let mut judge = Analyser::new(&Database::open(folder.path(), &rules).unwrap());
+        let judged = generate(rules, 30, 4, Some(&mut judge), &mut Rng::with_seed(1)).unwrap();
+        let any = generate(rules, 30, 4, None, &mut Rng::with_seed(1)).unwrap();
+        let mut is_drawn = |game: &Game| judge.solve(game, &Request::new()).unwrap() == Value::Draw;
+        assert!(judged.iter().all(&mut is_drawn) && !any.iter().all(is_drawn));
+    }
 
     #[test]
     fn mirror_images_count_as_one() {

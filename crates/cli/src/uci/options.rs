@@ -100,6 +100,9 @@ impl Options {
             "threads" => self.threads = number(value, 1..=MOST_THREADS)? as usize,
             "hash" => self.hash = number(value, 1..=MOST_HASH)? as usize,
             "multipv" => self.lines = number(value, 1..=MOST_LINES)? as usize,
+            "tables" if ["", "<empty>"].contains(&value) => {
+                bail!("name a folder, or unset UseTables")
+            }
             "tables" => self.folder = value.into(),
             "usetables" => self.use_tables = switch(value)?,
             "level" => self.level = value.parse()?,
