@@ -120,6 +120,16 @@ test("dragging, the keyboard, side lines and the best line", async () => {
   await press("Play best line");
   await sees("#status", "White wins");
   await sees("#history .side-line", "e3-e5x");
+  await press("Export");
+  assert.match(await saved("Save PGN"), /1\. e3-e5x.. \(1\. e3-e1 c1-a1\) 1-0/);
+});
+
+test("a value on the board plays its move, where several men could go", async () => {
+  await open({ rules: "five --flying", start: "a5,c5,d2/a3,b4,c1 w 0 0" });
+  await page.locator("#board .badge.top", { hasText: "W1" }).click();
+  await sees("#status", "Choose a man to take");
+  await click("b4");
+  await isAt("d2-e5xb4");
 });
 
 test("a pasted game is reviewed, and its text stays text", async () => {
@@ -129,10 +139,11 @@ test("a pasted game is reviewed, and its text stays text", async () => {
   await page
     .locator("#review-text")
     .fill(
-      `[White "${markup}"] [Rules "five"]\n1. c4 a1 2. b4 e1 3. c1 d4 4. b3 b2 5. d3 a3 {${markup}}`,
+      `[White "${markup}"] [Rules "five"]\n1. c4 (1. c5) a1 2. b4 e1 3. c1 d4 4. b3 b2 5. d3 a3 {${markup}}`,
     );
   await press("Review");
   await sees("#review-body", "Every verdict is exact");
+  await sees("#history .side-line", "c5");
   await sees("#review-body td", markup);
   await sees("#review-body p", markup);
   assert.equal(await page.locator("main img").count(), 0);

@@ -46,7 +46,12 @@ export function startAddress(defaultRules) {
     if (state.root !== shownRoot && !following) history.pushState(null, "", address());
     shownRoot = state.root;
     clearTimeout(timer);
-    timer = setTimeout(() => history.replaceState(null, "", address()), DELAY_MS);
+    // Back changes the address a moment before it tells us, and that address must stay.
+    const { href } = location;
+    timer = setTimeout(
+      () => location.href === href && history.replaceState(null, "", address()),
+      DELAY_MS,
+    );
   });
   addEventListener("hashchange", () => follow(defaultRules).catch(notify));
   return follow(defaultRules);

@@ -4,7 +4,7 @@
 /** @import { MoveNode } from "./tree.js" */
 import * as api from "./api.js";
 import { notify } from "./dom.js";
-import { endOf, extend, movesTo, newRoot, pathTo } from "./tree.js";
+import { endOf, extend, movesTo, newRoot, pathTo, variationsOf } from "./tree.js";
 
 const SEARCH_SECONDS = 15;
 /** An instant reply would be hard to see. */
@@ -55,6 +55,10 @@ export const gameAt = (node = state.node) => ({
 /** The whole line that the board is on, to its end. @type {() => Game} */
 export const wholeGame = () => gameAt(endOf(state.node));
 
+/** That line as PGN, with the others as variations. @type {() => Promise<string>} */
+export const wholePgn = () =>
+  api.pgn({ ...wholeGame(), variations: variationsOf(endOf(state.node)) });
+
 /**
  * Replaces the game, unless the server refuses the new one.
  * @type {(game: Game, ply?: number) => Promise<void>}
@@ -65,7 +69,9 @@ export async function load(game, ply = Infinity) {
   state.start = view.from_empty_board ? "" : game.start;
   state.root = newRoot();
   const end = extend(state.root, view.moves);
-  await goTo(pathTo(end)[ply] ?? end);
+  const path = pathTo(end);
+  for (const line of game.variations ?? []) extend(path[line.ply - 1] ?? end, line.moves);
+  await goTo(path[ply] ?? end);
 }
 
 /** @type {(move: string) => Promise<void>} */

@@ -3,7 +3,7 @@
 import { address } from "./address.js";
 import * as api from "./api.js";
 import { button, byId, find, html, on } from "./dom.js";
-import { gameAt, state, wholeGame } from "./explorer.js";
+import { gameAt, state, wholePgn } from "./explorer.js";
 
 /** Offers text as a download. @type {(name: string, text: string) => void} */
 export function save(name, text) {
@@ -36,7 +36,7 @@ async function open() {
     "Address of this page": address(),
     Position: state.view?.position,
     "Sanmill FEN": state.view?.fen,
-    PGN: await api.pgn(wholeGame()),
+    PGN: await wholePgn(),
   };
   const fields = Object.entries(texts).map(([label, text]) => (text ? copyable(label, text) : ""));
   byId("export-fields").replaceChildren(...fields);
@@ -45,6 +45,6 @@ async function open() {
 
 export function startExport() {
   on("export-button", "click", open);
-  on("export-pgn", "click", async () => save("game.pgn", await api.pgn(wholeGame())));
+  on("export-pgn", "click", async () => save("game.pgn", await wholePgn()));
   on("export-svg", "click", async () => save("position.svg", await api.diagram(gameAt())));
 }

@@ -6,7 +6,7 @@ import { element, layers, manAt, spot, spots } from "./board.js";
  * Whoever has the board: the choice of a move, or the set-up of a position.
  * @typedef {object} Handler
  * @property {(point: string) => void} choose
- * @property {(from: string, to: string) => void} slide
+ * @property {(from: string, to: string, dragged: boolean) => void} slide
  * @property {(point: string) => boolean} mayDrag
  * @property {(point: string) => void} lift
  * @property {() => void} cancel
@@ -82,14 +82,14 @@ element.addEventListener("pointerup", (event) => {
   if (!press) return;
   const [{ point, from, dragging }, drop] = [press, onBoard(event)];
   press = null;
-  if (from) return handler?.slide(from, point);
+  if (from) return handler?.slide(from, point, false);
   if (!dragging) return handler?.choose(point);
   const to = cheapest(({ x, y }) =>
     Math.hypot(x - drop.x, y - drop.y) < DROP_DISTANCE
       ? Math.hypot(x - drop.x, y - drop.y)
       : Infinity,
   );
-  if (to) handler?.slide(point, to);
+  if (to) handler?.slide(point, to, true);
   else handler?.cancel();
 });
 

@@ -33,12 +33,14 @@ export function preview(move) {
  * @param {Move[]} moves
  * @param {Analysis | null} analysis
  * @param {Spot} at
- * @param {Record<string, string>} data what a click on the badge means
+ * @param {string} [prey] the man that a click on the badge takes, if it does not make the move
  * @returns {string} the class of the value, if it is known
  */
-function addBadge(moves, analysis, { x, y }, data) {
+function addBadge(moves, analysis, { x, y }, prey) {
   const best = analysis?.lines.find((line) => moves.some(({ move }) => move === line.move));
-  if (!best) return "";
+  const move = moves.find(({ move }) => move === best?.move);
+  if (!best || !move) return "";
+  const data = { "data-point": prey ?? move.to, "data-from": (!prey && move.from) || "" };
   const text = abbreviate(best);
   const width = Math.max(38, 13.5 * text.length + 12);
   const kind = `badge ${tone(best)} ${best === analysis?.lines[0] ? "top" : ""}`;
@@ -63,8 +65,7 @@ const grouped = (moves, key) => [...Map.groupBy(moves, key)];
  */
 export function markTargets(moves, analysis) {
   for (const [to, arrivals] of grouped(moves, (move) => move.to)) {
-    if (!addBadge(arrivals, analysis, spot(to), { "data-point": to }))
-      layers.marks.append(circle(to, 19, "target"));
+    if (!addBadge(arrivals, analysis, spot(to))) layers.marks.append(circle(to, 19, "target"));
   }
 }
 
@@ -72,7 +73,7 @@ export function markTargets(moves, analysis) {
 export function markCaptures(moves, analysis) {
   for (const [prey, captures] of grouped(moves, (move) => move.capture ?? "")) {
     layers.marks.append(circle(prey, MAN_RADIUS + 7, "prey"));
-    addBadge(captures, analysis, spot(prey), { "data-point": prey });
+    addBadge(captures, analysis, spot(prey), prey);
   }
 }
 
@@ -99,7 +100,7 @@ function markSlide(from, to, moves, analysis) {
   const length = Math.hypot(end.x - start.x, end.y - start.y);
   const share = Math.min(0.56, 84 / length);
   const at = { x: start.x + (end.x - start.x) * share, y: start.y + (end.y - start.y) * share };
-  const kind = addBadge(moves, analysis, at, { "data-from": from, "data-point": to });
+  const kind = addBadge(moves, analysis, at);
   const tip = kind ? Math.min(length + 2, length * share + 52) : MAN_RADIUS + 30;
   const degrees = (Math.atan2(end.y - start.y, end.x - start.x) * 180) / Math.PI;
   layers.marks.append(

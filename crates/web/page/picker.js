@@ -48,11 +48,13 @@ function commit(moves) {
 const picker = {
   choose(point) {
     if (closing.length) return commit(closing.filter(({ capture }) => capture === point));
-    if (point === chosen || !picker.mayDrag(point)) return commit(movesTo(point));
-    picker.lift(point);
+    if (point !== chosen && picker.mayDrag(point)) return picker.lift(point);
+    const unclear = !chosen && !movesTo(point).length && legal().some(({ to }) => to === point);
+    commit(movesTo(point));
+    if (unclear) byId("status").textContent = `Choose the man to move to ${point}`;
   },
-  slide(from, to) {
-    dropped = !!chosen;
+  slide(from, to, dragged) {
+    dropped = dragged;
     commit(legal().filter((move) => move.from === from && move.to === to));
   },
   mayDrag: (point) => !closing.length && legal().some(({ from }) => from === point),

@@ -4,7 +4,7 @@
 /** @import { MoveNode } from "./tree.js" */
 import * as api from "./api.js";
 import { button, byId, find, html, messageOf, notify, on, redraw, table } from "./dom.js";
-import { announce, goTo, load, state, watch, wholeGame } from "./explorer.js";
+import { announce, goTo, load, state, watch, wholePgn } from "./explorer.js";
 import { save } from "./export.js";
 import { graph } from "./graph.js";
 import { stopPlaying } from "./opponent.js";
@@ -79,9 +79,9 @@ async function reviewChosen() {
 }
 
 /** @type {(game: Listed) => Promise<MoveNode[]>} */
-async function putOnBoard({ rules, start, moves }) {
+async function putOnBoard({ rules, start, moves, variations }) {
   stopPlaying();
-  await load({ rules, start, moves });
+  await load({ rules, start, moves, variations });
   return pathTo(extend(state.root, moves));
 }
 
@@ -166,7 +166,7 @@ export function startReview() {
     find("review-file", HTMLInputElement),
   ];
   on("review-form", "submit", () => open(new Blob([text.value])));
-  on("review-board", "click", async () => open(new Blob([await api.pgn(wholeGame())])));
+  on("review-board", "click", async () => open(new Blob([await wholePgn()])));
   on("review-open", "click", () => {
     file.value = "";
     file.click();

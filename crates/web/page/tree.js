@@ -46,3 +46,20 @@ export function endOf(node) {
   while (node.children[0]) node = node.children[0];
   return node;
 }
+
+/**
+ * Every other line of the tree, each from where it leaves the one that ends at this node.
+ * @type {(end: MoveNode) => import("./types.js").Variation[]}
+ */
+export function variationsOf(end) {
+  const path = pathTo(end);
+  const variations = [];
+  for (const { ply, children } of path) {
+    const pending = children.filter((child) => child !== path[ply + 1]);
+    for (const node of pending) {
+      pending.push(...node.children);
+      if (!node.children.length) variations.push({ ply: ply + 1, moves: movesTo(node).slice(ply) });
+    }
+  }
+  return variations;
+}

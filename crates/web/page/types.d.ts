@@ -2,11 +2,18 @@
 
 export type Side = "white" | "black";
 
+/** Moves played in place of the game's move at `ply`, counted from 1. */
+export interface Variation {
+  ply: number;
+  moves: string[];
+}
+
 /** A game: an empty `start` is the empty board. */
 export interface Game {
   rules: string;
   start: string;
   moves: string[];
+  variations?: Variation[];
 }
 
 export interface Config {

@@ -64,6 +64,11 @@ fn describes_and_exports_a_game() {
     assert_eq!(view["white"]["mills"], json!([["g1", "d1", "a1"]]));
     assert_eq!(view["legal"].as_array().unwrap().len(), 20);
     assert!(explorer.ask("pgn", &game)["pgn"].as_str().unwrap().contains("3. g1xb2 *"));
+    let forked =
+        json!({ "moves": ["d2", "d6"], "variations": [{ "ply": 2, "moves": ["a1", "a4"] }] });
+    let pgn = explorer.ask("pgn", &forked)["pgn"].take();
+    let listed = explorer.ask("records", pgn.as_str().unwrap());
+    assert_eq!(listed["games"][0]["variations"], forked["variations"]);
     assert!(explorer.ask("diagram", &game)["svg"].as_str().unwrap().starts_with("<svg"));
 }
 
@@ -108,6 +113,7 @@ fn a_bad_request_gets_its_cause_and_the_server_carries_on() {
         ("game", r#"{"start": "a1/a1 w 5 5"}"#, 422, "named twice"),
         ("game", r#"{"moves": ["d2", "d2"]}"#, 422, "move 2 (d2) is illegal"),
         ("game", &endless, 422, "at most 5000 plies"),
+        ("pgn", r#"{"variations": [{"ply": 1, "moves": ["d2"]}]}"#, 422, "no ply 1"),
         ("analyze", r#"{"seconds": 31}"#, 422, "from 0 to 30"),
         ("analyze", r#"{"seconds": -1}"#, 422, "from 0 to 30"),
         ("move", r#"{"level": 8}"#, 422, "a level is"),

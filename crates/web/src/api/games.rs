@@ -6,7 +6,10 @@ use merels_core::{Board, Game, Move, Point, Points, Position, Side};
 use merels_records::{Diagram, Record};
 use serde_json::{Value as JsonValue, json};
 
-use super::{Answer, Asked, Shared, move_texts};
+use super::{Answer, Asked, Shared, Variation, move_texts};
+use crate::refusal::Refusal;
+
+const MAX_VARIATIONS: usize = 1000;
 
 pub(super) async fn describe(State(app): Shared, asked: Asked) -> Answer {
     let game = asked?.game(&app)?;
@@ -25,7 +28,7 @@ pub(super) async fn describe(State(app): Shared, asked: Asked) -> Answer {
         "board": board(rules.board()),
         "from_empty_board": start == Position::start(rules),
         "first_side": side_name(start.side()),
-        "moves": move_texts(&game),
+        "moves": move_texts(game.moves(), rules),
         "position": position.to_text(rules),
         "fen": position.to_fen(rules, game.quiet_plies()),
         "side": side_name(position.side()),
@@ -38,7 +41,23 @@ pub(super) async fn describe(State(app): Shared, asked: Asked) -> Answer {
 }
 
 pub(super) async fn pgn(State(app): Shared, asked: Asked) -> Answer {
-    Ok(Json(json!({ "pgn": Record::new(asked?.game(&app)?).to_pgn() })))
+    let asked = asked?;
+    let game = asked.game(&app)?;
+    if asked.variations.len() > MAX_VARIATIONS {
+        return Err(Refusal::invalid(format!(
+            "a game may have at most {MAX_VARIATIONS} variations"
+        )));
+    }
+    let mut record = Record::new(game.clone());
+    for Variation { ply, moves } in &asked.variations {
+        let index = ply.get() - 1;
+        let note = record.notes_mut().get_mut(index);
+        let note = note.ok_or_else(|| Refusal::invalid(format!("the game has no ply {ply}")))?;
+        let mut line = Game::from_position(*game.rules(), game.positions()[index]);
+        line.play_line(&moves.join(" ")).map_err(Refusal::invalid)?;
+        note.add_variation(line.moves());
+    }
+    Ok(Json(json!({ "pgn": record.to_pgn() })))
 }
 
 pub(super) async fn diagram(State(app): Shared, asked: Asked) -> Answer {

@@ -5,6 +5,7 @@ mod records;
 mod searches;
 mod tables;
 
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use axum::extract::State;
@@ -12,9 +13,9 @@ use axum::extract::rejection::JsonRejection;
 use axum::routing::{get, post};
 use axum::{Json, Router};
 use merels_analysis::Level;
-use merels_core::{Game, RuleSet, Rules};
+use merels_core::{Game, Move, RuleSet, Rules};
 use merels_records::MAX_PLIES;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value as JsonValue, json};
 
 use crate::App;
@@ -46,9 +47,19 @@ struct Question {
     start: Option<String>,
     #[serde(default)]
     moves: Vec<String>,
+    #[serde(default)]
+    variations: Vec<Variation>,
     seconds: Option<f64>,
     level: Option<u8>,
     seed: Option<u64>,
+}
+
+/// Moves played in place of one of the game's, whose place counts from 1.
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+struct Variation {
+    ply: NonZeroUsize,
+    moves: Vec<String>,
 }
 
 impl Question {
@@ -73,8 +84,8 @@ fn parse_rules(text: Option<&str>) -> Answer<Option<Rules>> {
     text.map(str::parse).transpose().map_err(Refusal::invalid)
 }
 
-fn move_texts(game: &Game) -> Vec<String> {
-    game.moves().iter().map(|played| played.to_text(game.rules())).collect()
+fn move_texts(moves: &[Move], rules: &Rules) -> Vec<String> {
+    moves.iter().map(|played| played.to_text(rules)).collect()
 }
 
 /// Runs work that reads the disk or takes a while, away from the thread that serves requests.

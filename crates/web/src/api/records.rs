@@ -15,7 +15,7 @@ use merels_records::{Reader, Record, RecordError};
 use serde::Deserialize;
 use serde_json::{Value as JsonValue, json};
 
-use super::{Answer, Shared, apart, move_texts, parse_rules};
+use super::{Answer, Shared, Variation, apart, move_texts, parse_rules};
 use crate::App;
 use crate::refusal::Refusal;
 
@@ -72,9 +72,19 @@ fn summary(record: Result<Record, RecordError>) -> JsonValue {
         "result": record.result().to_string(),
         "rules": rules.to_string(),
         "start": start.map(|start| start.to_text(rules)).unwrap_or_default(),
-        "moves": move_texts(game),
+        "moves": move_texts(game.moves(), rules),
+        "variations": variations(&record),
         "warnings": record.warnings().iter().map(ToString::to_string).collect::<Vec<_>>(),
     })
+}
+
+fn variations(record: &Record) -> Vec<Variation> {
+    let rules = record.game().rules();
+    let at_each_ply = record.notes().iter().enumerate().flat_map(|(index, note)| {
+        let ply = NonZeroUsize::MIN.saturating_add(index);
+        note.variations().map(move |moves| Variation { ply, moves: move_texts(moves, rules) })
+    });
+    at_each_ply.collect()
 }
 
 pub(super) async fn review(State(app): Shared, asked: Asked, text: Text) -> Answer<Response> {
