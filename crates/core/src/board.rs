@@ -35,10 +35,11 @@ const CROSS: &str = "a3 b3 c3 d3 e3, c1 c2 c3 c4 c5";
 /// Ways to complete a mill at one point. Mills that share a partner count as one way.
 const WAYS: usize = 4;
 
-/// For each way, the points whose first partner is in a set; then likewise the second partner.
+/// For each way, the points whose first partner is in a set; then likewise the second partner. Two
+/// ways share a word.
 #[derive(Clone, Copy)]
 #[repr(align(32))]
-struct Partners([[u32; WAYS]; 2]);
+struct Partners([[u64; WAYS / 2]; 2]);
 
 /// A board: its points, edges, mills and symmetries.
 pub struct Board {
@@ -182,8 +183,9 @@ impl Board {
         let [low, middle, high] = men.bytes();
         let parts = [&self.partners[0][low], &self.partners[1][middle], &self.partners[2][high]];
         let partner =
-            |which: usize, way: usize| parts.iter().fold(0, |all, part| all | part.0[which][way]);
-        Points::from_bits((0..WAYS).fold(0, |all, way| all | partner(0, way) & partner(1, way)))
+            |which: usize, word: usize| parts.iter().fold(0, |all, part| all | part.0[which][word]);
+        let ways = (0..WAYS / 2).fold(0, |all, word| all | partner(0, word) & partner(1, word));
+        Points::from_bits((ways | ways >> 32) as u32)
     }
 
     /// Those of `men` that stand in a mill.
@@ -218,11 +220,12 @@ fn partner_table(mills: &[Points], neighbours: &[Points]) -> ByteTable<Partners>
         }
     }
     byte_table(|set| {
-        let mut partners = [[0; WAYS]; 2];
+        let mut partners = [[0; WAYS / 2]; 2];
         for (point, ways) in ways.iter().enumerate() {
             for (way, &(first, seconds)) in ways.iter().enumerate() {
-                partners[0][way] |= u32::from(set.contains(first)) << point;
-                partners[1][way] |= u32::from(!(set & seconds).is_empty()) << point;
+                let (word, bit) = (way / 2, way % 2 * 32 + point);
+                partners[0][word] |= u64::from(set.contains(first)) << bit;
+                partners[1][word] |= u64::from(!(set & seconds).is_empty()) << bit;
             }
         }
         Partners(partners)

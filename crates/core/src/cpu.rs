@@ -125,6 +125,8 @@ mod x86 {
 
         #[inline(always)]
         fn run<R>(self, work: impl FnOnce() -> R) -> R {
+            // Kept out of line, so that each kernel has all the registers to itself.
+            #[inline(never)]
             #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
             fn enabled<R>(work: impl FnOnce() -> R) -> R {
                 work()

@@ -45,7 +45,9 @@ impl Packer {
         let mut bitmap = [[0; 8]; WORDS];
         self.stored.clear();
         for (word, grades) in bitmap.iter_mut().zip(grades.chunks(64)) {
-            let mut present = present(grades, with_wins);
+            let mut present = flags_to_bits(grades, |grade| {
+                if with_wins { grade != Grade::DRAW } else { grade.is_loss() }
+            });
             *word = present.to_le_bytes();
             self.stored.extend((0..present.count_ones()).map(|_| {
                 let grade = grades[present.trailing_zeros() as usize];
@@ -67,12 +69,12 @@ fn hash(bitmap: &[u8], stored: &[u8]) -> u64 {
     xxh3_64_with_seed(stored, xxh3_64(bitmap))
 }
 
-/// One bit for each of up to 64 grades that is to be stored.
+/// One bit for each of up to 64 items, set where `flag` holds.
 #[inline(always)]
-fn present(grades: &[Grade], with_wins: bool) -> u64 {
+pub fn flags_to_bits<T: Copy>(items: &[T], flag: impl Fn(T) -> bool) -> u64 {
     let mut flags = [[0u8; 8]; 8];
-    for (flag, &grade) in flags.as_flattened_mut().iter_mut().zip(grades) {
-        *flag = u8::from(if with_wins { grade != Grade::DRAW } else { grade.is_loss() });
+    for (byte, &item) in flags.as_flattened_mut().iter_mut().zip(items) {
+        *byte = flag(item).into();
     }
     // The product has the low bit of each byte in its top byte.
     let gather =

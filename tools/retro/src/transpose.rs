@@ -31,21 +31,24 @@ pub(crate) fn images(layout: &Layout, men: Points) -> [u32; 16] {
     images
 }
 
-/// Reads a table that fixes one side, for a layout that fixes the other.
-pub(crate) struct Gather<'a, T, A> {
+/// Reads a table that fixes one side, for a layout that fixes the other. A block's rows stand
+/// `STRIDE` entries apart there.
+pub(crate) struct Gather<'a, T, const STRIDE: usize> {
     to: &'a Layout,
     from: &'a Layout,
     entries: &'a [T],
-    /// The index in `entries` of a class's row.
-    address: A,
+    /// For each class of `from`: the index of its first row, and its free points.
+    blocks: Vec<[u32; 2]>,
     rows: Vec<u32>,
 }
 
-impl<'a, T, A: Fn(usize, usize) -> usize> Gather<'a, T, A> {
-    pub(crate) fn new(to: &'a Layout, from: &'a Layout, entries: &'a [T], address: A) -> Self {
-        assert!(u32::try_from(entries.len()).is_ok(), "a table has under 2^32 entries");
+impl<'a, T, const STRIDE: usize> Gather<'a, T, STRIDE> {
+    pub(crate) fn new(to: &'a Layout, from: &'a Layout, entries: &'a [T]) -> Self {
+        let start = |class: usize| from.block(class - class % STRIDE).start + class % STRIDE;
+        let block = |class| [start(class) as u32, from.block(class).free.bits()];
+        let blocks = (0..from.classes().leaders().len()).map(block).collect();
         let rows = subsets(to.block(0).free.len(), to.other_men()).collect();
-        Self { to, from, entries, address, rows }
+        Self { to, from, entries, blocks, rows }
     }
 
     /// Calls `take` with each batch of rows of up to [`LANES`] blocks: the first row's number, the
@@ -57,36 +60,49 @@ impl<'a, T, A: Fn(usize, usize) -> usize> Gather<'a, T, A> {
         blocks: Range<usize>,
         mut take: impl FnMut(usize, &[u32], &Sources),
     ) {
-        let mut lanes = [(0, [0; 16]); LANES];
-        for (lane, block) in lanes.iter_mut().zip(blocks.clone().map(|it| self.to.block(it))) {
-            *lane = (block.free.bits(), images(self.to, block.men));
-        }
-        let (classes, ranks) = (self.from.classes(), self.from.ranks());
+        let lanes = blocks.map(|number| self.to.block(number));
+        let lanes: Vec<_> = lanes.map(|block| (block.free, images(self.to, block.men))).collect();
         let mut sources = [[0; BATCH]; LANES];
         for (batch, rows) in self.rows.chunks(BATCH).enumerate() {
-            for ((free, images), sources) in lanes[..blocks.len()].iter().zip(&mut sources) {
-                for (&row, source) in rows.iter().zip(sources) {
-                    let orbit = classes.orbit(Points::from_bits(cpu.deposit(row, *free)));
-                    let fixed = cpu.extract(images[orbit.symmetry()], !orbit.leader.bits());
-                    let index = (self.address)(orbit.class, ranks.rank(fixed));
-                    prefetch(self.entries.as_ptr().wrapping_add(index));
-                    *source = index as u32;
-                }
+            for ((free, images), sources) in lanes.iter().zip(&mut sources) {
+                cpu.run(
+                    #[inline(always)]
+                    || self.find_sources(cpu, *free, images, rows, sources),
+                );
             }
             take(batch * BATCH, rows, &sources);
+        }
+    }
+
+    #[inline(always)]
+    fn find_sources(
+        &self,
+        cpu: impl Bits,
+        free: Points,
+        images: &[u32; 16],
+        rows: &[u32],
+        sources: &mut [u32; BATCH],
+    ) {
+        let (classes, ranks) = (self.from.classes(), self.from.ranks());
+        let (blocks, entries) = (&*self.blocks, self.entries.as_ptr());
+        for (&row, source) in rows.iter().zip(sources) {
+            let orbit = classes.orbit(Points::from_bits(cpu.deposit(row, free.bits())));
+            let [start, free] = blocks[orbit.class];
+            let row = ranks.rank(cpu.extract(images[orbit.symmetry], free));
+            *source = start + (row * STRIDE) as u32;
+            prefetch(entries.wrapping_add(*source as usize));
         }
     }
 }
 
 /// The grades of `from` in the order of `to`, where no position has a bar.
-pub(crate) fn into_blocks(
+pub(crate) fn into_blocks<const STRIDE: usize>(
     cpu: impl Bits,
     to: &Layout,
     from: &Layout,
     grades: &[Grade],
-    address: impl Fn(usize, usize) -> usize + Sync,
 ) -> Result<Grades, BuildError> {
-    let gather = Gather::new(to, from, grades, address);
+    let gather = Gather::<_, STRIDE>::new(to, from, grades);
     let mut turned = Grades::new(to.entries())?;
     chunks::split(to, &mut turned, LANES).into_par_iter().for_each(|chunk| {
         cpu.run(
@@ -114,8 +130,7 @@ pub(crate) fn turn(
     grades: &[Grade],
 ) -> Result<Grades, BuildError> {
     if !to.has_bars() {
-        let rows = from.open_rows();
-        return into_blocks(cpu, to, from, grades, move |class, row| class * rows + row);
+        return into_blocks::<1>(cpu, to, from, grades);
     }
     let mut turned = Grades::new(to.entries())?;
     let open_rows: Vec<u32> = subsets(to.block(0).free.len(), to.other_men()).collect();

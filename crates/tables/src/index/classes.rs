@@ -13,19 +13,13 @@ use merels_core::{Board, Points};
 pub struct Orbit {
     /// The number of its class.
     pub class: usize,
-    /// The leader of its class.
-    pub leader: Points,
     /// One bit for each of the board's symmetries that takes it to the leader.
     pub symmetries: u16,
+    /// The first of them.
+    pub symmetry: usize,
 }
 
 impl Orbit {
-    /// The first of those symmetries.
-    #[inline(always)]
-    pub fn symmetry(self) -> usize {
-        self.symmetries.trailing_zeros() as usize % 16
-    }
-
     /// The members of a set of symmetries.
     #[inline(always)]
     pub fn members(symmetries: u16) -> impl Iterator<Item = usize> {
@@ -33,31 +27,22 @@ impl Orbit {
     }
 }
 
-/// What the top bits decide: their own class, and which symmetries remain candidates.
-#[derive(Clone, Copy, Default)]
-struct High {
-    class: u16,
-    candidates: u8,
-}
-
-/// What the low bits decide among those candidates.
+/// What the low bits decide among the symmetries that make the top bits least, the *candidates*.
 #[derive(Clone, Copy, Default)]
 struct Low {
     symmetries: u16,
-    leader: u8,
+    symmetry: u8,
     /// How many leaders of the same size share its top bits and come before it.
     offset: u8,
 }
 
-/// More classes than the top sixteen bits have under eight symmetries.
-const HIGH_CLASSES: usize = 1 << 14;
-
 /// The part of the look-up that is the same for any number of men.
 struct Orbits {
     low_bits: usize,
-    high: Box<[High; 1 << 16]>,
+    /// For each top: its least image, and the number of its set of candidates.
+    high: Vec<(u16, u8)>,
+    /// By that number, then by the lowest byte.
     low: Box<[[Low; 256]; 256]>,
-    high_leaders: Vec<u32>,
 }
 
 fn filled<T: Copy, const N: usize>(entry: T) -> Box<[T; N]> {
@@ -66,31 +51,19 @@ fn filled<T: Copy, const N: usize>(entry: T) -> Box<[T; N]> {
 
 impl Orbits {
     fn derive(board: &Board) -> Self {
-        let low_bits = board.points().len() - 16;
-        let mut orbits = Self {
-            low_bits,
-            high: filled(High::default()),
-            low: filled([Low::default(); 256]),
-            high_leaders: Vec::new(),
-        };
-        let mut candidate_sets: Vec<u16> = Vec::new();
-        for top in 0..1 << 16 {
-            let (leader, symmetries) = least_image(board, top << low_bits, u16::MAX);
-            let class = if leader == top << low_bits {
-                orbits.high_leaders.push(leader);
-                orbits.high_leaders.len() as u16 - 1
-            } else {
-                orbits.high[(leader >> low_bits) as usize].class
-            };
-            let known = candidate_sets.iter().position(|&known| known == symmetries);
-            let candidates = known.unwrap_or_else(|| {
-                orbits.low[candidate_sets.len()] = low_table(board, low_bits, symmetries);
-                candidate_sets.push(symmetries);
-                candidate_sets.len() - 1
+        let (low_bits, mut low) = (board.points().len() - 16, filled([Low::default(); 256]));
+        let mut numbers: Vec<Option<u8>> = vec![None; 1 << 16];
+        let mut candidate_sets = 0;
+        let high = (0..1 << 16).map(|top| {
+            let (leader, candidates) = least_image(board, top << low_bits, u16::MAX);
+            let number = *numbers[usize::from(candidates)].get_or_insert_with(|| {
+                low[usize::from(candidate_sets)] = low_table(board, low_bits, candidates);
+                candidate_sets += 1;
+                candidate_sets - 1
             });
-            orbits.high[top as usize] = High { class, candidates: candidates as u8 };
-        }
-        orbits
+            ((leader >> low_bits) as u16, number)
+        });
+        Self { low_bits, high: high.collect(), low }
     }
 }
 
@@ -107,73 +80,77 @@ fn least_image(board: &Board, set: u32, candidates: u16) -> (u32, u16) {
 }
 
 fn low_table(board: &Board, low_bits: usize, candidates: u16) -> [Low; 256] {
-    let mut table = [Low::default(); 256];
+    let least: [(u32, u16); 256] =
+        std::array::from_fn(|byte| least_image(board, byte as u32 % (1 << low_bits), candidates));
     let mut is_leader = [false; 256];
-    for (set, low) in table.iter_mut().enumerate().take(1 << low_bits) {
-        let (leader, symmetries) = least_image(board, set as u32, candidates);
-        *low = Low { symmetries, leader: leader as u8, offset: 0 };
-        is_leader[leader as usize] = true;
-    }
-    let (mut offsets, mut seen) = ([0; 256], [0; 9]);
+    least.iter().for_each(|&(leader, _)| is_leader[leader as usize] = true);
+    let (mut offsets, mut leaders_by_size) = ([0; 256], [0; 9]);
     for leader in (0..256usize).filter(|&set| is_leader[set]) {
-        offsets[leader] = seen[leader.count_ones() as usize];
-        seen[leader.count_ones() as usize] += 1;
+        offsets[leader] = leaders_by_size[leader.count_ones() as usize];
+        leaders_by_size[leader.count_ones() as usize] += 1;
     }
-    table.map(|low| Low { offset: offsets[usize::from(low.leader)], ..low })
+    least.map(|(leader, symmetries)| Low {
+        symmetries,
+        symmetry: symmetries.trailing_zeros() as u8,
+        offset: offsets[leader as usize],
+    })
 }
 
-/// The classes of one number of men on one board.
+/// The classes of one number of men on one board. It is small, so that loops can keep it in registers.
+#[derive(Clone, Copy)]
 pub struct Classes {
     low_bits: usize,
-    high: &'static [High; 1 << 16],
+    /// For each top: its first class, above a byte for the number of its candidates.
+    high: &'static [u32; 1 << 16],
     low: &'static [[Low; 256]; 256],
-    /// For each class of the top bits: its first class here, and its leader's top bits.
-    firsts: Box<[[u32; 2]; HIGH_CLASSES]>,
-    leaders: Vec<Points>,
+    leaders: &'static [Points],
 }
 
 impl Classes {
     /// The classes of `men` men, at most 12.
-    pub fn of(board: &Board, men: usize) -> &'static Self {
+    #[inline]
+    pub fn of(board: &Board, men: usize) -> Self {
         type Cache = (OnceLock<Orbits>, [OnceLock<Classes>; 13]);
         static CACHES: [Cache; 3] =
             [const { (OnceLock::new(), [const { OnceLock::new() }; 13]) }; 3];
         // Boards with the same points have the same symmetries.
         let (orbits, classes) = &CACHES[(board.points().len() - 16).min(2)];
-        classes[men].get_or_init(|| Self::derive(orbits.get_or_init(|| Orbits::derive(board)), men))
+        *classes[men]
+            .get_or_init(|| Self::derive(orbits.get_or_init(|| Orbits::derive(board)), men))
     }
 
     fn derive(orbits: &'static Orbits, men: usize) -> Self {
-        let Orbits { low_bits, high, low, high_leaders } = orbits;
-        let (mut firsts, mut leaders) = (filled([0; 2]), Vec::new());
-        for (first, &top) in firsts.iter_mut().zip(high_leaders) {
-            *first = [leaders.len() as u32, top];
-            let Some(low_men) = men.checked_sub(top.count_ones() as usize) else { continue };
-            let low = &low[usize::from(high[(top >> low_bits) as usize].candidates)];
-            let own = super::subsets(*low_bits, low_men)
-                .filter(|&set| u32::from(low[set as usize].leader) == set);
-            leaders.extend(own.map(|set| Points::from_bits(top | set)));
+        let (low_bits, low) = (orbits.low_bits, &*orbits.low);
+        let (mut high, mut leaders) = (filled(0), Vec::new());
+        for (top, &(least, candidates)) in orbits.high.iter().enumerate() {
+            let is_least = usize::from(least) == top;
+            let first = if is_least { leaders.len() as u32 } else { high[usize::from(least)] >> 8 };
+            high[top] = first << 8 | u32::from(candidates);
+            if is_least && let Some(low_men) = men.checked_sub(top.count_ones() as usize) {
+                // A leader is its own image, under the identity.
+                let own = super::subsets(low_bits, low_men)
+                    .filter(|&set| low[usize::from(candidates)][set as usize].symmetry == 0);
+                leaders.extend(own.map(|set| Points::from_bits((top as u32) << low_bits | set)));
+            }
         }
-        Self { low_bits: *low_bits, high, low, firsts, leaders }
+        Self { low_bits, high: Box::leak(high), low, leaders: leaders.leak() }
     }
 
     /// The leader of each class.
     #[inline(always)]
-    pub fn leaders(&self) -> &[Points] {
-        &self.leaders
+    pub fn leaders(self) -> &'static [Points] {
+        self.leaders
     }
 
     /// The class of a set with the right number of men.
     #[inline(always)]
-    pub fn orbit(&self, men: Points) -> Orbit {
-        let high = self.high[usize::from((men.bits() >> self.low_bits) as u16)];
-        let low_set = men.bits() as u8 & ((1u32 << self.low_bits) - 1) as u8;
-        let low = self.low[usize::from(high.candidates)][usize::from(low_set)];
-        let [first, top] = self.firsts[usize::from(high.class) % HIGH_CLASSES];
+    pub fn orbit(self, men: Points) -> Orbit {
+        let high = self.high[usize::from((men.bits() >> self.low_bits) as u16)] as usize;
+        let low = &self.low[high % 256][men.bits() as usize % 256];
         Orbit {
-            class: first as usize + usize::from(low.offset),
-            leader: Points::from_bits(top | u32::from(low.leader)),
+            class: (high >> 8) + usize::from(low.offset),
             symmetries: low.symmetries,
+            symmetry: usize::from(low.symmetry) % 16,
         }
     }
 }
@@ -190,8 +167,8 @@ mod tests {
             assert!(classes.leaders().is_sorted());
             for set in subsets(board.points().len(), men) {
                 let orbit = classes.orbit(Points::from_bits(set));
-                assert_eq!((orbit.leader.bits(), orbit.symmetries), least_image(board, set, !0));
-                assert_eq!(classes.leaders()[orbit.class], orbit.leader);
+                let leader = classes.leaders()[orbit.class];
+                assert_eq!((leader.bits(), orbit.symmetries), least_image(board, set, !0));
             }
         }
     }

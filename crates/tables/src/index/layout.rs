@@ -53,7 +53,7 @@ struct Barred {
 /// The order of the positions with some men fixed and some others on the free points.
 pub struct Layout {
     board: &'static Board,
-    classes: &'static Classes,
+    classes: Classes,
     ranks: &'static Ranks,
     other_men: usize,
     open_rows: usize,
@@ -134,7 +134,7 @@ impl Layout {
 
     /// The classes of the fixed side's men. Their blocks, without a bar, come first.
     #[inline(always)]
-    pub fn classes(&self) -> &'static Classes {
+    pub fn classes(&self) -> Classes {
         self.classes
     }
 
@@ -207,11 +207,11 @@ impl Layout {
         let block = match fixed.bar {
             None => self.block(orbit.class),
             Some(bar) => {
-                let bar = Some(bar.mapped(&self.board.symmetries()[orbit.symmetry()]));
+                let bar = Some(bar.mapped(&self.board.symmetries()[orbit.symmetry]));
                 *self.barred_blocks(orbit.class).find(|(_, block)| block.bar == bar)?.1
             }
         };
-        Some((block, orbit.symmetry()))
+        Some((block, orbit.symmetry))
     }
 
     /// The row of the other side in a block. It has none if both bars share a target, which no game

@@ -26,12 +26,12 @@ impl Key {
         }
         let orbit = Classes::of(board, mover.men.len()).orbit(mover.men);
         let symmetry = match orbit.symmetries.is_power_of_two() {
-            true => &board.symmetries()[orbit.symmetry()],
+            true => &board.symmetries()[orbit.symmetry],
             false => (Orbit::members(orbit.symmetries).map(|number| &board.symmetries()[number]))
                 .min_by_key(|symmetry| symmetry.points(waiter.men))?,
         };
         let bits = u64::from(mover.hand << 4 | waiter.hand) << 56
-            | u64::from(orbit.leader.bits()) << 24
+            | u64::from(symmetry.points(mover.men).bits()) << 24
             | u64::from(symmetry.points(waiter.men).bits());
         Some(Self { bits, symmetry, board })
     }

@@ -80,7 +80,7 @@ pub(super) fn open(
 struct Sweep<'a, 'b, C> {
     cpu: C,
     work: &'a mut Work<'b>,
-    level: Level,
+    level: &'a Level,
     twin: &'a mut Outbox,
     solved: usize,
 }
@@ -90,7 +90,7 @@ struct Sweep<'a, 'b, C> {
 pub(super) fn advance<'a>(
     cpu: impl Bits,
     work: &mut Work<'_>,
-    level: Level,
+    level: &Level,
     (due, mail): (&[u32], impl Iterator<Item = &'a [u32]>),
     twin: &mut Outbox,
 ) -> usize {
@@ -148,7 +148,7 @@ impl<C: Bits> Sweep<'_, '_, C> {
     fn strike(&mut self, lane: usize, block: &Block, mover: Army) {
         let row = self.work.frame.layout.row(self.cpu, block, &mover).expect("the target is free");
         let cell = self.work.lanes[lane].start as usize + row;
-        if self.level.strike(&mut self.work.cells[cell]) {
+        if self.level.solves(self.level.strike(&mut self.work.cells[cell])) {
             self.solved += 1;
             if self.level.is_late() {
                 self.work.late.push((cell, Grade::ending_in(self.level.plies)));

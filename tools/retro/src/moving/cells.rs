@@ -25,31 +25,39 @@ pub(super) fn close(cell: u8) -> Grade {
 }
 
 /// The positions won or lost in so many plies.
-#[derive(Clone, Copy)]
 pub(super) struct Level {
     pub(super) plies: u8,
     /// One move wins, but a loss takes the last move refuted.
     solves_up_to: u8,
-    code: u8,
+    /// What each cell becomes when it is struck.
+    struck: [u8; 256],
 }
 
 impl Level {
     pub(super) fn new(plies: u8) -> Self {
         let solves_up_to = if plies.is_multiple_of(2) { 1 } else { SOLVED - 1 };
-        Self { plies, solves_up_to, code: SOLVED + plies.min(LATE) }
+        let struck = std::array::from_fn(|cell| match cell as u8 {
+            cell @ SOLVED.. => cell,
+            cell if cell <= solves_up_to => SOLVED + plies.min(LATE),
+            cell => cell - 1,
+        });
+        Self { plies, solves_up_to, struck }
     }
 
-    pub(super) fn is_late(self) -> bool {
+    pub(super) fn is_late(&self) -> bool {
         self.plies > LATE
     }
 
-    /// Notes that one of a position's moves ends the game at this level. True if that solves it.
+    /// Notes that one of a position's moves ends the game at this level, and gives the old cell.
     #[inline(always)]
-    pub(super) fn strike(self, cell: &mut u8) -> bool {
-        let solved = *cell <= self.solves_up_to;
-        *cell =
-            std::hint::select_unpredictable(solved, self.code, *cell - u8::from(*cell < SOLVED));
-        solved
+    pub(super) fn strike(&self, cell: &mut u8) -> u8 {
+        std::mem::replace(cell, self.struck[usize::from(*cell)])
+    }
+
+    /// Whether a strike solves a position with this cell.
+    #[inline(always)]
+    pub(super) fn solves(&self, cell: u8) -> bool {
+        cell <= self.solves_up_to
     }
 }
 
@@ -120,13 +128,13 @@ impl Schedule {
     }
 
     /// The positions whose exit is due at this level, the earliest that it still holds.
-    pub(super) fn due(&self, level: Level) -> &[u32] {
+    pub(super) fn due(&self, level: &Level) -> &[u32] {
         let count = self.due.get(usize::from(level.plies)).map_or(0, |&count| count as usize);
         &self.positions[self.positions.len() - count..]
     }
 
     /// Forgets them.
-    pub(super) fn pass(&mut self, level: Level) {
+    pub(super) fn pass(&mut self, level: &Level) {
         self.positions.truncate(self.positions.len() - self.due(level).len());
         if self.positions.len() < self.positions.capacity() / 3 {
             self.positions = self.positions.clone();

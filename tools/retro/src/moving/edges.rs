@@ -2,6 +2,8 @@
 
 use merels_core::{Board, Points};
 
+use crate::bits::bits;
+
 /// Finds all slides between two sets of points at once, with no loop over men.
 pub(super) struct Edges {
     /// For each byte of a set, the edges that touch it.
@@ -37,12 +39,10 @@ impl Edges {
         byte(0) | byte(1) | byte(2)
     }
 
-    /// Takes the lowest edge out of a set, and gives its ends.
+    /// The ends of an edge, numbered up to 64.
     #[inline(always)]
-    pub(super) fn pop(&self, edges: &mut u64) -> Points {
-        let ends = self.ends[edges.trailing_zeros() as usize];
-        *edges &= edges.wrapping_sub(1);
-        ends
+    pub(super) fn ends(&self, edge: usize) -> Points {
+        self.ends[edge]
     }
 
     /// Calls `visit` with both ends of each slide, or flight, between two sets.
@@ -61,9 +61,8 @@ impl Edges {
                 }
             }
         } else {
-            let mut edges = self.between(men, empty);
-            while edges != 0 {
-                visit(self.pop(&mut edges));
+            for edge in bits(self.between(men, empty)) {
+                visit(self.ends(edge));
             }
         }
     }

@@ -120,7 +120,7 @@ fn run_levels(
             while let Some(task) = tasks.get(next_task.fetch_add(1, Ordering::Relaxed)) {
                 let task = &mut *lock(task);
                 let twin = &mut outboxes[frames.len() - 1 - task.table];
-                solved += advance(cpu, task, level, &arriving, &mut batch, twin);
+                solved += advance(cpu, task, &level, &arriving, &mut batch, twin);
             }
             solved
         };
@@ -147,7 +147,7 @@ fn lock<'a, 'b>(task: &'a Mutex<Task<'b>>) -> std::sync::MutexGuard<'a, Task<'b>
 fn advance(
     cpu: impl Bits,
     task: &mut Task<'_>,
-    level: Level,
+    level: &Level,
     arriving: &[Vec<Outbox>],
     batch: &mut Batch,
     twin: &mut Outbox,

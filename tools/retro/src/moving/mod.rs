@@ -21,6 +21,7 @@ use merels_tables::raw::{Block, Grade, Layout, subsets};
 use self::edges::Edges;
 pub(crate) use self::forward::look_ahead;
 pub(crate) use self::levels::solve;
+use self::plain::Spots;
 use crate::BuildError;
 use crate::grades::Grades;
 
@@ -36,6 +37,7 @@ pub(crate) struct Frame {
     flies: bool,
     /// The rows without a bar, as sets of free points. A block with fewer has the first of them.
     open_rows: Vec<u32>,
+    spots: Spots,
 }
 
 impl Frame {
@@ -48,6 +50,7 @@ impl Frame {
             edges: Edges::new(rules.board()),
             flies: rules.flying() && material.mover == 3,
             open_rows: subsets(layout.block(0).free.len(), material.mover.into()).collect(),
+            spots: Spots::new(&layout),
             layout,
         }
     }

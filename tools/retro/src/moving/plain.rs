@@ -1,17 +1,19 @@
 //! The kernels for positions without bars.
 //!
-//! A level runs in three flat loops over a batch: un-move, strike, post. None of them branches on
-//! the data, so the processor overlaps their cache misses.
+//! A level runs in flat loops over a batch: un-move, strike, pick out the solved, post. They hardly
+//! branch on the data, and no address in one depends on a cell read in the same loop, so the
+//! processor overlaps their cache misses.
 
 use merels_core::Points;
 use merels_core::cpu::Bits;
-use merels_tables::raw::{Grade, Orbit};
+use merels_tables::raw::{Grade, Layout, Orbit, Ranks, flags_to_bits};
 
 use super::Frame;
 use super::cells::{self, Level, Scheduler};
 use super::exits::BlockExits;
 use super::levels::Work;
-use super::mail::{Letter, Outbox};
+use super::mail::{Letter, Outbox, chunk_size};
+use crate::bits::bits;
 use crate::transpose::images;
 
 /// A block as the kernels need it.
@@ -37,20 +39,53 @@ impl Lane {
     }
 }
 
+/// Finds cells by *spot*: a position's lane above its row as a set of free points.
+pub(super) struct Spots {
+    free_points: usize,
+    /// For the high part of a spot, what it adds to the cell's index.
+    high: Vec<u32>,
+    ranks: &'static Ranks,
+}
+
+impl Spots {
+    pub(super) fn new(layout: &Layout) -> Self {
+        // The lane must not reach into the low part.
+        let free_points = layout.block(0).free.len().max(Ranks::LOW_BITS);
+        let cell = |spot: usize| {
+            let row = layout.ranks().rank((spot % (1 << free_points)) as u32);
+            ((spot >> free_points) * layout.open_rows() + row) as u32
+        };
+        let spots = (0..chunk_size(layout) << free_points).step_by(1 << Ranks::LOW_BITS);
+        Self { free_points, high: spots.map(cell).collect(), ranks: layout.ranks() }
+    }
+
+    #[inline(always)]
+    fn first_of(&self, lane: usize) -> u32 {
+        (lane << self.free_points) as u32
+    }
+
+    #[inline(always)]
+    fn cells(&self) -> impl Fn(u32) -> usize {
+        let (high, ranks) = (&*self.high, self.ranks);
+        move |spot| high[spot as usize >> Ranks::LOW_BITS] as usize + ranks.low_rank(spot)
+    }
+}
+
 /// Letters read at a time.
-const LETTERS: usize = 128;
+const LETTERS: usize = 256;
 /// Room for their un-moves, of which each has at most 54.
 const ROOM: usize = LETTERS * 64;
 
 /// The positions that pass from one loop to the next.
 pub(super) struct Batch {
     struck: Box<[u32; ROOM + 8]>,
-    solved: Box<[u32; ROOM]>,
+    old_cells: Box<[u8; ROOM]>,
+    solved: Box<[u32; ROOM + 8]>,
 }
 
 impl Batch {
     pub(super) fn new() -> Self {
-        Self { struck: Box::new([0; _]), solved: Box::new([0; _]) }
+        Self { struck: Box::new([0; _]), old_cells: Box::new([0; _]), solved: Box::new([0; _]) }
     }
 }
 
@@ -85,9 +120,9 @@ pub(super) fn open(
     scheduler: &mut Scheduler,
 ) {
     count_moves(cpu, work, lane, exits);
-    let block = work.frame.layout.block(work.first + lane);
-    let letters = work.frame.movers(cpu, &block).map(|men| Letter::new(lane, men.bits()).0);
-    scheduler.extend(letters.zip(exits.best.iter().copied()));
+    let first = work.frame.spots.first_of(lane);
+    let spots = work.frame.open_rows.iter().map(|row| first | row);
+    scheduler.extend(spots.zip(exits.best.iter().copied()));
 }
 
 /// Does one level in one chunk, from the exits that are due and the letters that have come.
@@ -95,100 +130,154 @@ pub(super) fn open(
 pub(super) fn advance<'a>(
     cpu: impl Bits,
     work: &mut Work<'_>,
-    level: Level,
+    level: &Level,
     (due, mail): (&[u32], impl Iterator<Item = &'a [u32]>),
     batch: &mut Batch,
     twin: &mut Outbox,
 ) -> usize {
+    let Batch { struck, old_cells, solved } = batch;
+    let (frame, lanes, cells) = (work.frame, &*work.lanes, &mut *work.cells);
     let mut total = 0;
-    let (mut due, mut mail) = (due.chunks(ROOM), mail.flat_map(|letters| letters.chunks(LETTERS)));
-    loop {
-        let struck = match due.next() {
-            Some(due) => due,
-            None => match mail.next() {
-                Some(letters) => take_back(work, letters, &mut batch.struck),
-                None => return total,
-            },
-        };
-        let solved = strike(cpu, work, level, struck, &mut batch.solved);
+    let mut settle = |spots: &[u32]| {
+        cpu.run(
+            #[inline(always)]
+            || strike(frame, level, spots, cells, old_cells),
+        );
+        let solved = cpu.run(
+            #[inline(always)]
+            || pick_solved(level, spots, old_cells, solved),
+        );
         if level.is_late() {
-            let late = solved.iter().map(|&it| cell(cpu, work.frame, &work.lanes, Letter(it)));
+            let late = solved.iter().copied().map(frame.spots.cells());
             work.late.extend(late.map(|cell| (cell, Grade::ending_in(level.plies))));
         }
-        post(work, solved, twin);
+        cpu.run(
+            #[inline(always)]
+            || post(cpu, frame, lanes, solved, twin),
+        );
         total += solved.len();
+    };
+    due.chunks(8 * LETTERS).for_each(&mut settle);
+    for letters in mail.flat_map(|letters| letters.chunks(LETTERS)) {
+        let count = cpu.run(
+            #[inline(always)]
+            || take_back(cpu, frame, lanes, letters, struck),
+        );
+        settle(&struck[..count]);
+    }
+    total
+}
+
+/// Writes one number for each bit of a set at `list[len..]`, and gives the new length.
+///
+/// It writes eight at a time with no regard to how many there are, which seldom mispredicts.
+#[inline(always)]
+fn append(
+    list: &mut [u32; ROOM + 8],
+    len: usize,
+    mut set: u64,
+    number: impl Fn(usize) -> u32,
+) -> usize {
+    let (mut place, end) = (len, len + set.count_ones() as usize);
+    loop {
+        for entry in &mut list[place % ROOM..][..8] {
+            *entry = number(set.trailing_zeros() as usize);
+            set &= set.wrapping_sub(1);
+        }
+        place += 8;
+        if place >= end {
+            return end;
+        }
     }
 }
 
-/// Lists the positions from which a quiet move leads to one of `letters`.
+/// Lists the spots from which a quiet move leads to one of `letters`, and gives their number.
 #[inline(always)]
-fn take_back<'a>(work: &Work<'_>, letters: &[u32], earlier: &'a mut [u32; ROOM + 8]) -> &'a [u32] {
-    let (board, edges, lanes) = (work.frame.layout.board(), &work.frame.edges, &*work.lanes);
-    let mut len = 0;
-    for &letter in letters {
-        let men = Letter(letter).men();
+fn take_back(
+    cpu: impl Bits,
+    frame: &Frame,
+    lanes: &[Lane],
+    letters: &[u32],
+    spots: &mut [u32; ROOM + 8],
+) -> usize {
+    let (board, edges, flies) = (frame.layout.board(), &frame.edges, frame.flies);
+    let (free_points, mut len) = (frame.spots.free_points, 0);
+    for letter in letters.iter().copied().map(Letter) {
+        let (men, free) = (letter.men(), lanes[letter.lane()].free);
         // A man in a mill did not come there quietly.
-        let movable = men - board.completions(men);
-        let empty = lanes[Letter(letter).lane()].free - men;
-        if work.frame.flies {
+        let (movable, empty) = (men - board.completions(men), free - men);
+        let spot = (letter.lane() << free_points) as u32 | cpu.extract(men.bits(), free.bits());
+        let before = |ends: Points| spot ^ cpu.extract(ends.bits(), free.bits());
+        if flies {
             edges.for_each(true, movable, empty, |ends| {
-                earlier[len] = letter ^ ends.bits();
+                spots[len] = before(ends);
                 len += 1;
             });
-            continue;
+        } else {
+            len =
+                append(spots, len, edges.between(movable, empty), |edge| before(edges.ends(edge)));
         }
-        // Eight at a time, with no regard to how many there are: that seldom mispredicts.
-        let mut slides = edges.between(movable, empty);
-        let end = len + slides.count_ones() as usize;
-        loop {
-            for position in &mut earlier[len % ROOM..][..8] {
-                *position = letter ^ edges.pop(&mut slides).bits();
-            }
-            if slides == 0 {
-                break;
-            }
-            len += 8;
-        }
-        len = end;
     }
-    &earlier[..len]
+    len
 }
 
+/// Strikes one move at each spot, and notes what its cell was.
 #[inline(always)]
-fn cell(cpu: impl Bits, frame: &Frame, lanes: &[Lane], position: Letter) -> usize {
-    let lane = &lanes[position.lane()];
-    lane.start as usize + frame.layout.ranks().rank(cpu.extract(position.0, lane.free.bits()))
+fn strike(
+    frame: &Frame,
+    level: &Level,
+    spots: &[u32],
+    cells: &mut [u8],
+    old_cells: &mut [u8; ROOM],
+) {
+    let cell = frame.spots.cells();
+    for (&spot, old) in spots.iter().zip(old_cells) {
+        *old = level.strike(&mut cells[cell(spot)]);
+    }
 }
 
-/// Strikes one move of each position, and lists the ones that this solves.
+/// Lists the spots that their strike has solved.
 #[inline(always)]
-fn strike<'a>(
-    cpu: impl Bits,
-    work: &mut Work<'_>,
-    level: Level,
-    positions: &[u32],
-    solved: &'a mut [u32; ROOM],
+fn pick_solved<'a>(
+    level: &Level,
+    spots: &[u32],
+    old_cells: &[u8; ROOM],
+    solved: &'a mut [u32; ROOM + 8],
 ) -> &'a [u32] {
-    let (frame, lanes, cells) = (work.frame, &*work.lanes, &mut *work.cells);
     let mut len = 0;
-    for &position in positions {
-        solved[len % ROOM] = position;
-        len += usize::from(level.strike(&mut cells[cell(cpu, frame, lanes, Letter(position))]));
+    for (word, cells) in
+        old_cells.as_chunks::<64>().0[..spots.len().div_ceil(64)].iter().enumerate()
+    {
+        let struck = u64::MAX >> (64 * (word + 1)).saturating_sub(spots.len());
+        let hits = flags_to_bits(cells, |cell| level.solves(cell)) & struck;
+        len = append(solved, len, hits, |bit| (64 * word + bit) as u32);
     }
+    solved[..len].iter_mut().for_each(|place| *place = spots[*place as usize]);
     &solved[..len]
 }
 
 /// Posts each position to the twin's block that fixes its mover.
 #[inline(always)]
-fn post(work: &Work<'_>, solved: &[u32], twin: &mut Outbox) {
-    let (classes, lanes) = (work.frame.turned.classes(), &*work.lanes);
-    for &position in solved {
-        let (lane, men) = (&lanes[Letter(position).lane()], Letter(position).men());
-        let orbit = classes.orbit(men);
-        if lane.fixing == 1 && orbit.symmetries.is_power_of_two() {
-            twin.post(orbit.class, lane.images[orbit.symmetry()]);
-        } else {
-            post_symmetric(work.frame, lane, men, orbit, twin);
+fn post(cpu: impl Bits, frame: &Frame, lanes: &[Lane], solved: &[u32], twin: &mut Outbox) {
+    let (classes, free_points) = (frame.turned.classes(), frame.spots.free_points);
+    for spots in solved.chunks(64) {
+        let mut letters = [(0, 0); 64];
+        let mut symmetric = 0;
+        for (place, (&spot, letter)) in spots.iter().zip(&mut letters).enumerate() {
+            let lane = &lanes[spot as usize >> free_points];
+            let orbit = classes.orbit(Points::from_bits(cpu.deposit(spot, lane.free.bits())));
+            *letter = (orbit.class as u32, lane.images[orbit.symmetry]);
+            let others = (lane.fixing - 1) | orbit.symmetries & (orbit.symmetries - 1);
+            symmetric |= u64::from(others != 0) << place;
+        }
+        for place in bits(!symmetric & u64::MAX >> (64 - spots.len())) {
+            let (class, men) = letters[place % 64];
+            twin.post(class as usize, men);
+        }
+        for spot in bits(symmetric).map(|place| spots[place]) {
+            let lane = &lanes[spot as usize >> free_points];
+            let men = Points::from_bits(cpu.deposit(spot, lane.free.bits()));
+            post_symmetric(frame, lane, men, classes.orbit(men), twin);
         }
     }
 }

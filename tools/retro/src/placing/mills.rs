@@ -6,6 +6,7 @@ use merels_core::cpu::Bits;
 use merels_tables::raw::Layout;
 
 use super::{LANES, Lanes, lanes};
+use crate::bits::bits;
 
 /// Three free points that make a mill in some lanes.
 struct Mill {
@@ -76,13 +77,4 @@ impl TileMills {
             visit(1 << man, &std::mem::take(&mut self.in_mill[man % 32]));
         }
     }
-}
-
-#[inline(always)]
-fn bits(mut set: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let bit = (set != 0).then(|| set.trailing_zeros() as usize);
-        set &= set.wrapping_sub(1);
-        bit
-    })
 }

@@ -35,11 +35,6 @@ fn entries(layout: &Layout) -> usize {
     layout.blocks().next_multiple_of(LANES) * layout.open_rows()
 }
 
-fn address(layout: &Layout) -> impl Fn(usize, usize) -> usize + Sync + use<> {
-    let rows = layout.open_rows();
-    move |class, row| (class / LANES * rows + row) * LANES + class % LANES
-}
-
 /// Each tile with its blocks. The last may have lanes to spare, which hold nothing of meaning.
 fn tiles<'a, Row: bytemuck::Pod + Send>(
     layout: &Layout,
@@ -58,7 +53,7 @@ pub(crate) fn into_tiles(
     grades: &[Grade],
 ) -> Result<Grades, BuildError> {
     let (to, from) = (layout(rules, material), Table::layout_of(rules, material));
-    let gather = Gather::new(&to, &from, grades, |class, row| from.block(class).start + row);
+    let gather = Gather::<_, 1>::new(&to, &from, grades);
     let mut tiled = Grades::new(entries(&to))?;
     tiles::<Lanes>(&to, &mut tiled).for_each(|(blocks, tile)| {
         cpu.run(
@@ -85,7 +80,7 @@ pub(crate) fn into_blocks(
     tiled: &[Grade],
 ) -> Result<Grades, BuildError> {
     let from = layout(rules, material);
-    transpose::into_blocks(cpu, &Table::layout_of(rules, material), &from, tiled, address(&from))
+    transpose::into_blocks::<LANES>(cpu, &Table::layout_of(rules, material), &from, tiled)
 }
 
 /// Pairs each position of the table after a placing with the best capture that could follow a mill.
@@ -158,7 +153,7 @@ pub(crate) fn place(
     let (before, next) = (layout(rules, material), layout(rules, material.after_move()));
     let after = Layout::open(rules, material.waiter, material.mover + 1);
     let paired: &[u16] = bytemuck::cast_slice(paired);
-    let gather = Gather::new(&after, &next, paired, address(&next));
+    let gather = Gather::<_, LANES>::new(&after, &next, paired);
     let mut table = Grades::new(entries(&before))?;
     let too_long = tiles::<Lanes>(&before, &mut table).map(|(blocks, tile)| {
         cpu.run(
