@@ -71,7 +71,7 @@ fn hash(bitmap: &[u8], stored: &[u8]) -> u64 {
 
 /// One bit for each of up to 64 items, set where `flag` holds.
 #[inline(always)]
-pub fn flags_to_bits<T: Copy>(items: &[T], flag: impl Fn(T) -> bool) -> u64 {
+fn flags_to_bits<T: Copy>(items: &[T], flag: impl Fn(T) -> bool) -> u64 {
     let mut flags = [[0u8; 8]; 8];
     for (byte, &item) in flags.as_flattened_mut().iter_mut().zip(items) {
         *byte = flag(item).into();

@@ -90,8 +90,7 @@ impl Job<'_> {
                 let exits = exits.collect::<Result<_, _>>()?;
                 let solved =
                     moving::solve(cpu, &frames, exits, &|share| report(0.25 + 0.6 * share))?;
-                for ((material, frame), grades) in twins.into_iter().zip(frames).zip(solved) {
-                    let grades = frame.turn(cpu, &{ grades })?;
+                for (material, grades) in twins.into_iter().zip(solved) {
                     if self.plan.goals.contains(&material) {
                         sink(material, &grades)?;
                     }

@@ -85,11 +85,15 @@ impl<'a, T, const STRIDE: usize> Gather<'a, T, STRIDE> {
     ) {
         let (classes, ranks) = (self.from.classes(), self.from.ranks());
         let (blocks, entries) = (&*self.blocks, self.entries.as_ptr());
-        for (&row, source) in rows.iter().zip(sources) {
+        // Two short chains of look-ups overlap better than a long one.
+        let mut fixed = [0; BATCH];
+        for ((&row, class), fixed) in rows.iter().zip(&mut *sources).zip(&mut fixed) {
             let orbit = classes.orbit(Points::from_bits(cpu.deposit(row, free.bits())));
-            let [start, free] = blocks[orbit.class];
-            let row = ranks.rank(cpu.extract(images[orbit.symmetry], free));
-            *source = start + (row * STRIDE) as u32;
+            (*class, *fixed) = (orbit.class as u32, images[orbit.symmetry]);
+        }
+        for (source, &fixed) in sources[..rows.len()].iter_mut().zip(&fixed) {
+            let [start, free] = blocks[*source as usize];
+            *source = start + (ranks.rank(cpu.extract(fixed, free)) * STRIDE) as u32;
             prefetch(entries.wrapping_add(*source as usize));
         }
     }

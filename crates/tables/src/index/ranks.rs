@@ -57,16 +57,8 @@ impl Ranks {
     /// The rank of a set of the right size.
     #[inline(always)]
     pub fn rank(&self, set: u32) -> usize {
-        self.low_rank(set) + self.high[(set as usize >> HALF) % (1 << HALF)] as usize
-    }
-
-    /// The bits that [`Ranks::low_rank`] looks at.
-    pub const LOW_BITS: usize = HALF;
-
-    /// What the low half of a set adds to its rank.
-    #[inline(always)]
-    pub fn low_rank(&self, set: u32) -> usize {
-        self.low[set as usize % (1 << HALF)].into()
+        let (low, high) = (set as usize % (1 << HALF), (set as usize >> HALF) % (1 << HALF));
+        usize::from(self.low[low]) + self.high[high] as usize
     }
 
     /// The set with this rank.

@@ -8,13 +8,13 @@ use crate::bits::bits;
 pub(super) struct Edges {
     /// For each byte of a set, the edges that touch it.
     touching: [[u64; 256]; 3],
-    /// The two ends of each edge. The entries past the last are empty, so any bit may be looked up.
-    ends: [Points; 65],
+    /// The two ends of each edge.
+    ends: [Points; 64],
 }
 
 impl Edges {
     pub(super) fn new(board: &Board) -> Self {
-        let mut edges = Self { touching: [[0; 256]; 3], ends: [Points::NONE; 65] };
+        let mut edges = Self { touching: [[0; 256]; 3], ends: [Points::NONE; 64] };
         for (edge, &[one, other]) in board.edges().iter().enumerate() {
             let ends = Points::from(one) | other;
             edges.ends[edge] = ends;
@@ -29,7 +29,7 @@ impl Edges {
 
     /// The edges that join two sets with no point in common.
     #[inline(always)]
-    pub(super) fn between(&self, one: Points, other: Points) -> u64 {
+    fn between(&self, one: Points, other: Points) -> u64 {
         self.touching(one) & self.touching(other)
     }
 
@@ -39,13 +39,30 @@ impl Edges {
         byte(0) | byte(1) | byte(2)
     }
 
-    /// The ends of an edge, numbered up to 64.
+    /// Whether `test` holds for both ends of each slide, or flight, between two sets.
     #[inline(always)]
-    pub(super) fn ends(&self, edge: usize) -> Points {
-        self.ends[edge]
+    pub(super) fn all(
+        &self,
+        flies: bool,
+        men: Points,
+        empty: Points,
+        mut test: impl FnMut(Points) -> bool,
+    ) -> bool {
+        // A flight is a slide from one man, on a board whose edges join it to every point.
+        let mut men_left = if flies { men } else { Points::NONE };
+        let (mut flier, mut ways) = (None, if flies { 0 } else { self.between(men, empty) });
+        loop {
+            for way in bits(ways) {
+                if !test(flier.map_or(self.ends[way], |man| Points::from_bits(1 << way) | man)) {
+                    return false;
+                }
+            }
+            let Some(man) = men_left.next() else { return true };
+            (flier, ways) = (Some(man), empty.bits().into());
+        }
     }
 
-    /// Calls `visit` with both ends of each slide, or flight, between two sets.
+    /// Calls `visit` with both ends of each of them.
     #[inline(always)]
     pub(super) fn for_each(
         &self,
@@ -54,17 +71,16 @@ impl Edges {
         empty: Points,
         mut visit: impl FnMut(Points),
     ) {
-        if flies {
-            for man in men {
-                for target in empty {
-                    visit(Points::from(man) | target);
-                }
-            }
-        } else {
-            for edge in bits(self.between(men, empty)) {
-                visit(self.ends(edge));
-            }
-        }
+        self.all(
+            flies,
+            men,
+            empty,
+            #[inline(always)]
+            |ends| {
+                visit(ends);
+                true
+            },
+        );
     }
 
     /// The number of slides, or flights, between two sets.

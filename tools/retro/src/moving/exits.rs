@@ -1,16 +1,16 @@
-//! Exits: the captures that lead out of a table, into one that is solved already.
+//! Exits: for each position, its best move that captures, and so leaves the table.
 
 use merels_core::cpu::Bits;
-use merels_core::{Army, Points, Slide, Symmetry};
-use merels_tables::raw::{Block, Closing, Grade, Layout, binomial, subsets};
+use merels_core::{Army, Points, Slide};
+use merels_tables::raw::{Block, Closing, Grade, binomial, subsets};
 
 use super::Frame;
+use super::captures::{Captures, Remnant, reset};
 
 /// Values the exits of a table.
 pub(super) struct Exits<'a> {
     frame: &'a Frame,
-    /// The table after a capture, in its file's order, unless a capture ends the game.
-    smaller: Option<(Layout, &'a [Grade])>,
+    captures: Captures<'a>,
     /// The sets of men that a closing leaves free to stand anywhere.
     loose: Vec<u32>,
 }
@@ -39,21 +39,12 @@ impl BlockExits {
     }
 }
 
-/// The waiting side after one of its men is taken: its block in the smaller table.
-struct Remnant<'a> {
-    block: Block,
-    symmetry: &'static Symmetry,
-    grades: &'a [Grade],
-}
-
 impl<'a> Exits<'a> {
     pub(super) fn new(frame: &'a Frame, smaller: Option<&'a [Grade]>) -> Self {
-        let layout =
-            || Layout::moving(&frame.rules, frame.material.waiter - 1, frame.material.mover);
         let bound = if frame.flies { 2 } else { 3 };
         let loose =
             subsets(frame.layout.block(0).free.len() - bound, frame.layout.other_men() - bound);
-        Self { frame, smaller: smaller.map(|grades| (layout(), grades)), loose: loose.collect() }
+        Self { frame, captures: Captures::new(frame, smaller), loose: loose.collect() }
     }
 
     /// Fills `exits` for one block.
@@ -68,10 +59,11 @@ impl<'a> Exits<'a> {
         if layout.has_bars() {
             reset(&mut exits.runner_up, block.open_rows, (None, Grade::NONE));
         }
-        let remnants = self.remnants(block.army());
+        let remnants = self.captures.remnants(block.army());
         // A man that takes the target of the waiting side's bar lifts the bar.
-        let lifted =
-            block.bar.map(|bar| (bar.to, self.remnants(Army { bar: None, ..block.army() })));
+        let lifted = block
+            .bar
+            .map(|bar| (bar.to, self.captures.remnants(Army { bar: None, ..block.army() })));
 
         let closings = layout.closings();
         for (number, closing) in closings.each(closings.avoiding(block.men)) {
@@ -92,26 +84,6 @@ impl<'a> Exits<'a> {
                 exits.count[row] += 1;
             }
         }
-    }
-
-    #[inline(always)]
-    fn remnants(&self, waiter: Army) -> Vec<Remnant<'a>> {
-        let Some((layout, grades)) = &self.smaller else { return Vec::new() };
-        let board = layout.board();
-        let remnant = |taken| {
-            let men = waiter.men - taken;
-            let holds = |bar: &Slide| {
-                men.contains(bar.from) && board.completions(men - bar.from).contains(bar.to)
-            };
-            let army = Army { men, hand: 0, bar: waiter.bar.filter(holds) };
-            let (block, symmetry) = layout.locate(&army).expect("every side has a block");
-            Remnant {
-                block,
-                symmetry: &board.symmetries()[symmetry],
-                grades: &grades[block.start..],
-            }
-        };
-        board.capturable(waiter.men).map(remnant).collect()
     }
 
     #[inline(always)]
@@ -148,37 +120,17 @@ impl<'a> Exits<'a> {
 
     #[inline(always)]
     fn find_replies(&self, cpu: impl Bits, remnants: &[Remnant<'_>], exits: &mut BlockExits) {
-        let Some((layout, _)) = &self.smaller else {
-            return reset(&mut exits.replies, exits.after.len(), Grade::LOST);
-        };
-        reset(&mut exits.replies, exits.after.len(), Grade::BEST);
-        let ranks = layout.ranks();
-        for &Remnant { block, symmetry, grades } in remnants {
-            for (&men, reply) in exits.after.iter().zip(&mut exits.replies) {
-                let row = ranks.rank(cpu.extract(symmetry.points(men).bits(), block.free.bits()));
-                *reply = grades[row].min(*reply);
-            }
-        }
-        if !layout.has_bars() {
+        self.captures.replies(cpu, remnants, &exits.after, &mut exits.replies);
+        if !self.frame.layout.has_bars() {
             return;
         }
         // A man that also left a mill may not go back, which is another row.
-        for ((&before, &men), reply) in
-            exits.before.iter().zip(&exits.after).zip(&mut exits.replies)
-        {
-            if let bar @ Some(_) = super::barred::bar_after(layout.board(), before, men) {
-                *reply = Grade::BEST;
-                for Remnant { block, symmetry, grades } in remnants {
-                    let row = layout.row(cpu, block, &Army { men, hand: 0, bar }.mapped(symmetry));
-                    *reply = grades[row.expect("the bars have different targets")].min(*reply);
-                }
+        let moves = exits.before.iter().zip(&exits.after);
+        for ((&before, &men), reply) in moves.zip(&mut exits.replies) {
+            if let bar @ Some(_) = super::barred::bar_after(self.frame.layout.board(), before, men)
+            {
+                *reply = self.captures.reply(cpu, remnants, &Army { men, hand: 0, bar });
             }
         }
     }
-}
-
-#[inline(always)]
-fn reset<T: Clone>(list: &mut Vec<T>, len: usize, entry: T) {
-    list.clear();
-    list.resize(len, entry);
 }

@@ -1,17 +1,19 @@
 //! The moving phase: retrograde analysis of a table and its twin, level by level in plies.
 //!
-//! While a table is solved its blocks fix the waiting side, and each entry is a *cell* that counts
-//! the position's moves not yet refuted. A solved position is posted to the twin's block that fixes
-//! its mover. All of its predecessors are in that block, so un-moves stay in cache.
+//! While a table is solved its blocks fix the waiting side. A solved position is posted to the
+//! twin's block that fixes its mover. All of its predecessors are in that block, so that is the
+//! only far access. [`plain`] finds them for 256 blocks at once; [`barred`] goes one by one.
 
 mod barred;
-mod cells;
+mod captures;
 mod edges;
 mod exits;
 mod forward;
 mod levels;
-mod mail;
 mod plain;
+mod schedule;
+
+use std::sync::Arc;
 
 use merels_core::cpu::Bits;
 use merels_core::{Points, Rules};
@@ -20,10 +22,22 @@ use merels_tables::raw::{Block, Grade, Layout, subsets};
 
 use self::edges::Edges;
 pub(crate) use self::forward::look_ahead;
-pub(crate) use self::levels::solve;
-use self::plain::Spots;
 use crate::BuildError;
 use crate::grades::Grades;
+
+/// Solves a table and its twin, or a table that is its own. `smaller` holds, for each, the table
+/// after a capture. All are in their files' order. `report` hears the share solved so far.
+pub(crate) fn solve(
+    cpu: impl Bits,
+    frames: &[Frame],
+    smaller: Vec<Option<Arc<Grades>>>,
+    report: &(dyn Fn(f64) + Sync),
+) -> Result<Vec<Grades>, BuildError> {
+    match frames[0].layout.has_bars() {
+        false => plain::solve(cpu, frames, smaller, report),
+        true => barred::solve(cpu, frames, smaller, report),
+    }
+}
 
 /// One table as the builder sees it, with blocks that fix the waiting side.
 pub(crate) struct Frame {
@@ -37,7 +51,6 @@ pub(crate) struct Frame {
     flies: bool,
     /// The rows without a bar, as sets of free points. A block with fewer has the first of them.
     open_rows: Vec<u32>,
-    spots: Spots,
 }
 
 impl Frame {
@@ -50,7 +63,6 @@ impl Frame {
             edges: Edges::new(rules.board()),
             flies: rules.flying() && material.mover == 3,
             open_rows: subsets(layout.block(0).free.len(), material.mover.into()).collect(),
-            spots: Spots::new(&layout),
             layout,
         }
     }
@@ -71,7 +83,7 @@ impl Frame {
     }
 
     /// Turns grades from this order into the file's.
-    pub(crate) fn turn(&self, cpu: impl Bits, grades: &[Grade]) -> Result<Grades, BuildError> {
+    fn turn(&self, cpu: impl Bits, grades: &[Grade]) -> Result<Grades, BuildError> {
         crate::transpose::turn(cpu, &self.turned, &self.layout, grades)
     }
 }

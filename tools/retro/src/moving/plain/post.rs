@@ -1,0 +1,77 @@
+//! Posting solved positions to the twin's tiles.
+
+use merels_core::Points;
+use merels_core::cpu::Bits;
+use merels_tables::raw::{Layout, Orbit};
+
+use super::word::LANES;
+use super::{row_and_lane, spot};
+use crate::moving::Frame;
+use crate::moving::levels::Outbox;
+use crate::transpose::images;
+
+/// Positions that pass through each loop together.
+const BATCH: usize = 256;
+
+/// A tile's blocks: their free points, and their men under each symmetry.
+pub(super) struct Senders {
+    pub(super) free: [Points; LANES],
+    images: [[u32; 16]; LANES],
+}
+
+impl Senders {
+    /// The blocks from `first` on. Lanes past the last block have no free point.
+    pub(super) fn new(layout: &Layout, first: usize) -> Box<Self> {
+        let mut senders = Box::new(Self { free: [Points::NONE; _], images: [[0; 16]; _] });
+        for (lane, block) in
+            (first..layout.blocks()).take(LANES).map(|it| layout.block(it)).enumerate()
+        {
+            (senders.free[lane], senders.images[lane]) = (block.free, images(layout, block.men));
+        }
+        senders
+    }
+
+    /// Posts each position to the block that fixes its mover.
+    ///
+    /// Each look-up depends on the one before. In one loop the processor would wait on that chain;
+    /// in a loop for each, it overlaps many positions.
+    #[inline(always)]
+    pub(super) fn post(&self, cpu: impl Bits, frame: &Frame, solved: &[u32], twin: &mut Outbox) {
+        let (classes, ranks, rows) =
+            (frame.turned.classes(), frame.turned.ranks(), &*frame.open_rows);
+        let letter = |class: usize, waiter: u32| {
+            let row = ranks.rank(cpu.extract(waiter, !classes.leaders()[class].bits()));
+            spot(row, class % LANES)
+        };
+        let (mut movers, mut targets, mut letters) =
+            ([Points::NONE; BATCH], [0; BATCH], [0; BATCH]);
+        let mut symmetric = [0; BATCH];
+        for spots in solved.chunks(BATCH) {
+            for ((row, lane), mover) in spots.iter().copied().map(row_and_lane).zip(&mut movers) {
+                *mover = Points::from_bits(cpu.deposit(rows[row], self.free[lane].bits()));
+            }
+            let mut symmetrics = 0;
+            for place in 0..spots.len().min(BATCH) {
+                let orbit = classes.orbit(movers[place]);
+                targets[place] = orbit.class as u32;
+                letters[place] = self.images[row_and_lane(spots[place]).1][orbit.symmetry];
+                symmetric[symmetrics % BATCH] = place as u8;
+                symmetrics += usize::from(orbit.symmetries & orbit.symmetries.wrapping_sub(1) != 0);
+            }
+            for (&class, waiter) in targets[..spots.len()].iter().zip(&mut letters) {
+                *waiter = letter(class as usize, *waiter);
+            }
+            for (&class, &letter) in targets[..spots.len()].iter().zip(&letters) {
+                twin.post(class as usize / LANES, letter);
+            }
+            // A symmetric mover's block has the position once for each image of the other side.
+            for place in symmetric[..symmetrics].iter().map(|&place| usize::from(place)) {
+                let (orbit, images) =
+                    (classes.orbit(movers[place]), &self.images[row_and_lane(spots[place]).1]);
+                for symmetry in Orbit::members(orbit.symmetries).skip(1) {
+                    twin.post(orbit.class / LANES, letter(orbit.class, images[symmetry]));
+                }
+            }
+        }
+    }
+}

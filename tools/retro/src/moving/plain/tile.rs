@@ -1,0 +1,244 @@
+//! One level of one tile: as bitmaps where it is crowded, else position by position.
+
+use merels_core::Points;
+use merels_core::cpu::Bits;
+use merels_tables::raw::Grade;
+
+use super::ledger::Ledger;
+use super::post::Senders;
+use super::spread::Graph;
+use super::word::{LANES, Word};
+use super::{row_and_lane, spot};
+use crate::moving::Frame;
+use crate::moving::levels::{Chunk, Inbox, Outbox};
+
+/// Indexes the two words that a row has as a successor: after a quiet move, and after closing a mill.
+const QUIET: usize = 0;
+const CLOSING: usize = 1;
+/// Rows whose solved positions are posted together.
+const BATCH: usize = 64;
+
+/// Up to 256 blocks while their table is solved.
+pub(super) struct Tile<'a, C> {
+    cpu: C,
+    frame: &'a Frame,
+    graph: Graph,
+    senders: Box<Senders>,
+    /// The positions not yet solved.
+    open: Vec<Word>,
+    /// The successors known to be won for the enemy.
+    refuted: Vec<[Word; 2]>,
+    ledger: Ledger,
+}
+
+/// A thread's working memory.
+#[derive(Default)]
+pub(super) struct Scratch {
+    /// The successors that a level has brought. All empty between tiles.
+    arrived: Vec<[Word; 2]>,
+    /// The positions with a move that counts. All empty between tiles.
+    reached: Vec<Word>,
+    solved: Vec<u32>,
+}
+
+impl<'a, C: Bits> Tile<'a, C> {
+    /// The tile that begins at block `first`.
+    pub(super) fn new(cpu: C, frame: &'a Frame, first: usize) -> Self {
+        let (senders, rows) = (Senders::new(&frame.layout, first), frame.open_rows.len());
+        let mut used = Word::NONE;
+        (0..LANES.min(frame.layout.blocks() - first)).for_each(|lane| used.insert(lane));
+        Self {
+            cpu,
+            frame,
+            graph: Graph::new(cpu, frame, &senders.free),
+            senders,
+            open: vec![used; rows],
+            refuted: vec![[Word::NONE; 2]; rows],
+            ledger: Ledger::new(rows),
+        }
+    }
+
+    /// Writes out the twin's grades for its blocks.
+    pub(super) fn finish(self, grades: &mut [Grade]) {
+        self.cpu.run(
+            #[inline(always)]
+            || self.ledger.write(grades),
+        );
+    }
+
+    /// Does a level by bitmaps.
+    fn sweep(&mut self, inbox: Inbox<'_>, scratch: &mut Scratch, twin: &mut Outbox) -> usize {
+        let (cpu, frame, rows, wins) =
+            (self.cpu, self.frame, self.open.len(), inbox.plies % 2 == 1);
+        let Scratch { arrived, reached, solved } = scratch;
+        arrived.resize(rows.max(arrived.len()), [Word::NONE; 2]);
+        reached.resize(arrived.len(), Word::NONE);
+        solved.resize(BATCH * LANES, 0);
+        mark(inbox, arrived);
+        cpu.run(
+            #[inline(always)]
+            || {
+                for plane in self.ledger.planes(inbox.plies) {
+                    for (noted, arrived) in plane.iter_mut().zip(&*arrived) {
+                        *noted = *noted | arrived[QUIET];
+                    }
+                }
+            },
+        );
+        let arrived = arrived.iter_mut().map(std::mem::take);
+        if wins {
+            cpu.run(
+                #[inline(always)]
+                || self.graph.spread(frame, arrived, reached),
+            );
+        } else {
+            let escapes = self.refuted.iter_mut().zip(arrived).map(
+                #[inline(always)]
+                |(refuted, [quiet, closing])| {
+                    *refuted = [refuted[QUIET] | quiet, refuted[CLOSING] | closing];
+                    [!refuted[QUIET], !refuted[CLOSING]]
+                },
+            );
+            cpu.run(
+                #[inline(always)]
+                || self.graph.spread(frame, escapes, reached),
+            );
+        }
+        let mut total = 0;
+        for (first, reached) in (0..).step_by(BATCH).zip(reached[..rows].chunks_mut(BATCH)) {
+            let open = &mut self.open[first..];
+            let count = cpu.run(
+                #[inline(always)]
+                || settle(first, open, reached, wins, solved),
+            );
+            total += self.post(&solved[..count], twin);
+        }
+        total
+    }
+
+    /// Does a level by the un-moves of each letter.
+    #[inline(always)]
+    fn walk(&mut self, inbox: Inbox<'_>, solved: &mut Vec<u32>) {
+        let (cpu, frame, wins) = (self.cpu, self.frame, inbox.plies % 2 == 1);
+        let (board, ranks) = (frame.layout.board(), frame.layout.ranks());
+        for plane in self.ledger.planes(inbox.plies) {
+            for (row, lane) in inbox.letters.iter().copied().flatten().copied().map(row_and_lane) {
+                plane[row].insert(lane);
+            }
+        }
+        if !wins {
+            mark(inbox, &mut self.refuted);
+        }
+        for (spots, kind) in successors(inbox) {
+            for (row, lane) in spots.iter().copied().map(row_and_lane) {
+                let free = self.senders.free[lane];
+                let row_of = |men: Points| ranks.rank(cpu.extract(men.bits(), free.bits()));
+                let men = Points::from_bits(cpu.deposit(frame.open_rows[row], free.bits()));
+                let arrivals =
+                    if kind == QUIET { men - board.completions(men) } else { board.in_mills(men) };
+                frame.edges.for_each(
+                    frame.flies,
+                    arrivals,
+                    free - men,
+                    #[inline(always)]
+                    |ends| {
+                        let (before, row) = (men ^ ends, row_of(men ^ ends));
+                        let is_refuted = |ends: Points| {
+                            let closes = !(board.in_mills(before ^ ends) & ends).is_empty();
+                            self.refuted[row_of(before ^ ends)][usize::from(closes)].has(lane)
+                        };
+                        if self.open[row].has(lane)
+                            && (wins
+                                || frame.edges.all(frame.flies, before, free - before, is_refuted))
+                        {
+                            self.open[row].remove(lane);
+                            solved.push(spot(row, lane));
+                        }
+                    },
+                );
+            }
+        }
+    }
+
+    fn post(&self, solved: &[u32], twin: &mut Outbox) -> usize {
+        let cpu = self.cpu;
+        cpu.run(
+            #[inline(always)]
+            || self.senders.post(cpu, self.frame, solved, twin),
+        );
+        solved.len()
+    }
+}
+
+impl<C: Bits> Chunk for Tile<'_, C> {
+    type Scratch = Scratch;
+
+    fn advance(&mut self, inbox: Inbox<'_>, scratch: &mut Scratch, twin: &mut Outbox) -> usize {
+        if self.frame.stuck() == Grade::DRAW {
+            return 0;
+        }
+        // The walk from one letter takes about as long as the sweep of so many rows. A sweep for
+        // wins is the quicker, since it skips the rows that no letter came to.
+        let rows_per_letter = if inbox.plies.is_multiple_of(2) { 4 } else { 8 };
+        if inbox.plies == 0 || inbox.len() * rows_per_letter > self.open.len() {
+            return self.sweep(inbox, scratch, twin);
+        }
+        scratch.solved.clear();
+        self.cpu.run(
+            #[inline(always)]
+            || self.walk(inbox, &mut scratch.solved),
+        );
+        self.post(&scratch.solved, twin)
+    }
+}
+
+/// The successors that a level has brought, by their kind.
+#[inline(always)]
+fn successors(inbox: Inbox<'_>) -> impl Iterator<Item = (&[u32], usize)> {
+    inbox.letters.iter().map(|&letters| (letters, QUIET)).chain([(inbox.due, CLOSING)])
+}
+
+/// Sets their bits.
+fn mark(inbox: Inbox<'_>, words: &mut [[Word; 2]]) {
+    for (spots, kind) in successors(inbox) {
+        for (row, lane) in spots.iter().copied().map(row_and_lane) {
+            words[row][kind].insert(lane);
+        }
+    }
+}
+
+/// Solves the open positions that are `reached`, at a level of wins, or else those that are not.
+/// Lists them, gives their number, and empties `reached`.
+#[inline(always)]
+fn settle(
+    first: usize,
+    open: &mut [Word],
+    reached: &mut [Word],
+    wins: bool,
+    solved: &mut [u32],
+) -> usize {
+    const PARTS: usize = BATCH * LANES / 64;
+    let (mut parts, mut live) = ([(0, 0); PARTS], 0);
+    for ((row, open), reached) in (first..).zip(open).zip(reached) {
+        let reached = std::mem::take(reached);
+        let new = *open & if wins { reached } else { !reached };
+        *open = *open & !new;
+        for (part, lanes) in new.0.into_iter().enumerate() {
+            parts[live % PARTS] = (lanes, spot(row, 64 * part));
+            live += usize::from(lanes != 0);
+        }
+    }
+    // One bit from every part, again and again: a loop over each part's bits would mispredict.
+    let mut len = 0;
+    while live > 0 {
+        let round = std::mem::take(&mut live);
+        for (place, solved) in solved[len..len + round].iter_mut().enumerate() {
+            let (lanes, first) = parts[place % PARTS];
+            *solved = first + lanes.trailing_zeros();
+            parts[live % PARTS] = (lanes & (lanes - 1), first);
+            live += usize::from(lanes & (lanes - 1) != 0);
+        }
+        len += round;
+    }
+    len
+}

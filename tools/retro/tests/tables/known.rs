@@ -1,0 +1,82 @@
+//! Results that others have found.
+
+use merels_core::{Position, Value};
+use merels_retro::Verifier;
+use merels_tables::{Material, SolveError, Solver, Tables};
+
+use crate::built;
+
+#[test]
+fn tables_have_the_known_counts() {
+    // The counts of `standard` are those of Gévay and Danner's Malom.
+    let known = [
+        ("standard", "3v3", [2_232_160, 4_112, 455_648], Some(25), Some(26)),
+        ("standard", "3v4", [1_629_336, 10_484_304, 0], Some(33), None),
+        ("standard", "4v4", [2_456, 51_480_175, 339], Some(9), Some(8)),
+        ("twelve", "4v4", [31_513_484, 5_847_749, 14_121_737], Some(43), Some(44)),
+        ("five --no-return", "4v3", [399_952, 392, 56], Some(25), Some(10)),
+    ];
+    for rows in known.chunk_by(|one, other| one.0 == other.0) {
+        let (folder, rules) = built(rows[0].0, Some(4));
+        let tables = Tables::open(folder.path(), &rules).list().unwrap();
+        for &(_, table, counts, longest_win, longest_loss) in rows {
+            let info = tables.iter().find(|it| it.material() == table.parse().unwrap()).unwrap();
+            assert_eq!([info.wins(), info.draws(), info.losses()], counts, "{rules} {table}");
+            assert_eq!((info.longest_win(), info.longest_loss()), (longest_win, longest_loss));
+        }
+    }
+}
+
+#[test]
+fn both_methods_give_the_known_starts() {
+    for (name, value) in [("six", Value::Draw), ("seven", Value::Win(25))] {
+        let (folder, rules) = built(name, None);
+        let (tables, start) = (Tables::open(folder.path(), &rules), Position::start(&rules));
+        assert!(tables.covers(&start) && !tables.without_openings().covers(&start));
+        for tables in [tables.without_openings(), tables] {
+            assert_eq!(Solver::new(&tables).solve(&start).unwrap(), value, "{name}");
+        }
+    }
+}
+
+#[test]
+fn a_winning_line_runs_to_the_end_of_the_game() {
+    let (folder, rules) = built("five", None);
+    let mut solver = Solver::new(&Tables::open(folder.path(), &rules));
+    let start = Position::parse("a1,c1/b2,b3 w 3 2", &rules).unwrap();
+    let (value, line) = (solver.solve(&start).unwrap(), solver.line(&start).unwrap());
+    assert_eq!(Some(line.len() as u16), value.plies());
+    let end = line.iter().fold(start, |position, &played| position.play(played, &rules).unwrap());
+    assert_eq!(end.final_value(&rules), Some(Value::Loss(0)));
+}
+
+#[test]
+fn only_the_same_game_shares_files() {
+    let (folder, _) = built("standard", Some(3));
+    let serves = |name: &str| !Tables::open(folder.path(), &name.parse().unwrap()).is_empty();
+    for name in ["standard", "lasker", "merels --flying", "standard --draw-after 50"] {
+        assert!(serves(name), "{name}");
+    }
+    for name in ["merels", "standard --no-return", "morabaraba", "five --flying"] {
+        assert!(!serves(name), "{name}");
+    }
+}
+
+#[test]
+fn what_cannot_be_solved_is_refused_with_the_reason() {
+    let (folder, rules) = built("lasker", Some(3));
+    let mut solver = Solver::new(&Tables::open(folder.path(), &rules));
+    let mut error = |text| solver.solve(&Position::parse(text, &rules).unwrap()).unwrap_err();
+    assert!(matches!(error("a1,d1/a7,b4,d7 w 1 0"), SolveError::MixedPhase));
+    let missing = error("a1,d1,d2,d3,f4/a7,b4,d7 w 0 0").to_string();
+    assert!(missing.contains("5v3") && missing.contains("db build --rules lasker --up-to 5"));
+}
+
+#[test]
+fn a_table_whose_successor_is_missing_stays_unchecked() {
+    let (folder, rules) = built("five", Some(4));
+    std::fs::remove_file(folder.path().join("five/3v4.table")).unwrap();
+    let verdict = Verifier::new(folder.path(), &rules).run(&|_| {}).unwrap();
+    assert_eq!(verdict.sound, [Material::moving(3, 3)]);
+    assert_eq!(verdict.unchecked, [Material::moving(4, 3), Material::moving(4, 4)]);
+}

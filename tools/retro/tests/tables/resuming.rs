@@ -1,0 +1,72 @@
+//! However a build goes, it ends with the same bytes.
+
+use std::sync::OnceLock;
+
+use merels_retro::{BuildError, Builder};
+
+use crate::{built, files};
+
+#[test]
+fn the_number_of_threads_changes_no_byte() {
+    for name in ["six", "five --no-return"] {
+        let on = |threads| {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            files(pool.install(|| built(name, None)).0.path())
+        };
+        assert!(on(1) == on(5), "{name}");
+    }
+}
+
+#[test]
+fn any_missing_tables_are_made_again() {
+    let mut random = fastrand::Rng::with_seed(3);
+    for name in ["six", "five --flying --no-return"] {
+        let (folder, rules) = built(name, None);
+        let (whole, builder) = (files(folder.path()), Builder::new(folder.path(), &rules));
+        for one_in in [2, 3, 6, 12] {
+            let tables = whole.keys().filter(|path| path.extension().unwrap() == "table");
+            let lost: Vec<_> = tables.filter(|_| random.usize(..one_in) == 0).collect();
+            lost.iter().for_each(|path| std::fs::remove_file(folder.path().join(path)).unwrap());
+            std::fs::write(folder.path().join("partial-table.tmp"), "left by a killed build")
+                .unwrap();
+            assert_eq!(builder.forecast().tables, lost.len());
+            builder.run(&|_| {}).unwrap();
+            assert!(files(folder.path()) == whole, "{name} without {lost:?}");
+        }
+    }
+}
+
+#[test]
+fn a_second_builder_is_refused() {
+    let (folder, rules) = built("five", Some(3));
+    let (builder, second) = (Builder::new(folder.path(), &rules), OnceLock::new());
+    builder.run(&|_| _ = second.get_or_init(|| builder.run(&|_| {}))).unwrap();
+    assert!(matches!(second.get(), Some(Err(BuildError::Busy(_)))));
+}
+
+#[test]
+fn what_cannot_fit_is_refused() {
+    let (folder, rules) = built("five", Some(3));
+    let forecast = Builder::new(folder.path(), &rules).forecast();
+    let (mut memory, mut disk) = (forecast, forecast);
+    (memory.memory, disk.scratch) = (1 << 60, 1 << 60);
+    assert!(forecast.check(folder.path()).is_ok());
+    assert!(matches!(memory.check(folder.path()), Err(BuildError::TooLittleMemory { .. })));
+    assert!(matches!(disk.check(folder.path()), Err(BuildError::TooLittleDisk { .. })));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_loses_no_table() {
+    let (folder, rules) = built("five", Some(4));
+    let (before, builder) = (files(folder.path()), Builder::new(folder.path(), &rules));
+    let partial = folder.path().join("partial-table.tmp");
+    let fill = std::sync::Once::new();
+    let result = builder
+        .run(&|_| fill.call_once(|| std::os::unix::fs::symlink("/dev/full", &partial).unwrap()));
+    let message = result.unwrap_err().to_string();
+    assert!(message.contains("No space left") && message.contains("finished tables are kept"));
+    assert!(!partial.is_symlink() && files(folder.path()) == before);
+    builder.run(&|_| {}).unwrap();
+    assert!(files(folder.path()) == files(built("five", None).0.path()));
+}
