@@ -10,13 +10,18 @@ use merels_core::{Move, Position};
 
 use crate::eval::Cpu;
 use crate::key::{Image, Key};
-use crate::ordering::Moves;
+use crate::ordering::{Moves, reduction};
 use crate::rating::{self, DRAW, INFINITE, PROVED, Rating, WIN, is_decisive};
 use crate::transposition::{Bound, Entry};
 use crate::worker::{MAX_PLY, Worker};
 
 /// Smaller subtrees are not worth sharing out among threads.
 const MIN_CLAIM_DEPTH: i32 = 4;
+
+/// How far an estimate must lie above `beta` to stand in for a shallow search.
+const MARGIN: Rating = 100;
+const MARGIN_PER_PLY: Rating = 80;
+const MAX_MARGIN_DEPTH: i32 = 8;
 
 /// What is asked of one node.
 #[derive(Clone, Copy)]
@@ -82,6 +87,9 @@ impl Worker<'_> {
             return fastest_loss;
         }
 
+        // Evaluating first gives the transposition table's entry time to arrive from memory.
+        let estimate = self.shared.evaluator.rate_with(cpu, position, &self.rules);
+
         // An earlier visit or a table may have the answer.
         let image = Image::of(position, self.path[ply].key, self.rules.board());
         let entry = self.shared.transpositions.get(image.key);
@@ -93,13 +101,13 @@ impl Worker<'_> {
         }
 
         // So far ahead that a shallow search is unlikely to change the verdict.
-        let estimate = match entry {
-            Some(entry) => entry.estimate,
-            None => self.shared.evaluator.rate_with(cpu, position, &self.rules),
-        };
-        if !PV && depth <= 4 && !is_decisive(beta) && estimate - 500 * depth >= beta {
+        let safe = estimate - MARGIN - MARGIN_PER_PLY * depth >= beta;
+        if !PV && safe && depth <= MAX_MARGIN_DEPTH && !is_decisive(beta) {
             return estimate;
         }
+
+        // A position that earlier iterations never met is unlikely to matter much.
+        let task = Task { depth: depth - i32::from(entry.is_none() && depth >= 4), ..task };
 
         let hint = entry.map_or(0, |entry| entry.best);
         let mut moves = Moves::new();
@@ -119,7 +127,7 @@ impl Worker<'_> {
             Bound::Upper
         };
         let best = best.map_or(hint, |best| image.map(best).to_bits());
-        let entry = Entry { rating: rating::from_node(rating, ply), bound, depth, best, estimate };
+        let entry = Entry { rating: rating::from_node(rating, ply), bound, depth, best };
         self.shared.transpositions.put(image.key, entry);
         rating
     }
@@ -135,7 +143,6 @@ impl Worker<'_> {
     ) -> (Rating, Option<Move>) {
         let claims = self.shared.claims.filter(|_| task.depth >= MIN_CLAIM_DEPTH);
         let (mut best_rating, mut best) = (-INFINITE, None);
-        task.depth += i32::from(moves.len() == 1);
         while let Some(played) = moves.next() {
             let child = self.descend(position, played, task.ply);
             let key = self.path[task.ply + 1].key;
@@ -204,13 +211,4 @@ impl Worker<'_> {
         };
         (reliable && entry.decides(rating, task.beta)).then_some(rating)
     }
-}
-
-/// The plies by which to shorten the search of the move that is tried in this place.
-#[inline(always)]
-pub(crate) fn reduction(depth: i32, place: usize) -> i32 {
-    if depth < 3 {
-        return 0;
-    }
-    ((depth.ilog2() * place.ilog2()) as i32 / 2).min(depth - 2)
 }

@@ -1,4 +1,4 @@
-//! Which move to try next.
+//! Which move to try next, and how deeply.
 
 use arrayvec::ArrayVec;
 use merels_core::{Move, Points, Position, Rules};
@@ -103,10 +103,6 @@ impl Moves {
         );
     }
 
-    pub(crate) fn len(&self) -> usize {
-        self.list.len()
-    }
-
     /// How many moves have been handed out and not put off.
     pub(crate) fn tried(&self) -> usize {
         self.tried
@@ -137,4 +133,21 @@ impl Moves {
         }
         first_time
     }
+}
+
+/// The plies by which to shorten the search of the move that is tried in this place: about a third
+/// of log2(depth) times log2(place).
+#[inline(always)]
+pub(crate) fn reduction(depth: i32, place: usize) -> i32 {
+    // In sixteenths.
+    const LOG2: [u8; 128] = {
+        let (mut logs, mut number) = ([0; 128], 1);
+        while number < logs.len() {
+            logs[number] = (number as u128).pow(16).ilog2() as u8;
+            number += 1;
+        }
+        logs
+    };
+    let log2 = |number: usize| i32::from(LOG2[number.min(127)]);
+    ((log2(depth as usize) * log2(place) + 240) / 800).min(depth - 1)
 }

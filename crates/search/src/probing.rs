@@ -41,7 +41,7 @@ impl Worker<'_> {
         if rating == DRAW || draws.allow(rating, task.ply, quiet) {
             let (key, depth) = (self.path[task.ply].key, MAX_PLY as i32);
             let bound = if value >= enough { Bound::Lower } else { Bound::Exact };
-            let entry = Entry { rating, bound, depth, best: 0, estimate: DRAW };
+            let entry = Entry { rating, bound, depth, best: 0 };
             self.shared.transpositions.put(key, entry);
             return Some(rating::from_root(rating, task.ply));
         }

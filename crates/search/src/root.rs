@@ -7,13 +7,14 @@ use merels_core::cpu::{self, Portable};
 use merels_core::{Move, Position};
 
 use crate::eval::Cpu;
-use crate::node::{Task, reduction};
-use crate::rating::{self, DRAW, INFINITE, MAN, PROVED, Rating, is_decisive};
+use crate::node::Task;
+use crate::ordering::reduction;
+use crate::rating::{self, DRAW, INFINITE, PROVED, Rating, is_decisive};
 use crate::worker::Worker;
 use crate::{Line, Score};
 
 /// The first half-width of the window round a move's last rating.
-const ASPIRATION: Rating = MAN / 10;
+const ASPIRATION: Rating = 40;
 
 /// A first move, and the last that was found out about it.
 #[derive(Clone)]

@@ -65,7 +65,7 @@ pub struct Searcher {
 
 impl Searcher {
     /// The size of the transposition table until [`Searcher::set_hash`] is called, in MiB.
-    pub const DEFAULT_HASH: usize = 64;
+    pub const DEFAULT_HASH: usize = 32;
 
     /// A searcher with one thread and no tables.
     pub fn new() -> Self {

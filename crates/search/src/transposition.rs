@@ -6,8 +6,8 @@
 //! word, which at worst spoils an estimate or the order of moves.
 
 use std::io;
-use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use memmap2::{MmapMut, MmapRaw};
 use merels_core::cpu;
@@ -16,10 +16,17 @@ use crate::key::Key;
 use crate::rating::Rating;
 
 const CHECK_BITS: u32 = 48;
+const WAYS: usize = 5;
 const MIB: usize = 1 << 20;
 
 /// One cache line of entries.
-type Bucket = [[AtomicU64; 2]; 4];
+#[repr(C, align(64))]
+struct Bucket {
+    claims: [AtomicU64; WAYS],
+    hints: [AtomicU32; WAYS],
+}
+
+const _: () = assert!(size_of::<Bucket>() == 64);
 
 // Even the smallest table has enough buckets to stand for the key's other bits.
 const _: () = assert!(MIB / size_of::<Bucket>() >= 1 << (Key::BITS - CHECK_BITS));
@@ -41,8 +48,6 @@ pub(crate) struct Entry {
     pub(crate) depth: i32,
     /// The bits of the best move, or zero. Only ever compared with legal moves.
     pub(crate) best: u16,
-    /// The evaluation without search.
-    pub(crate) estimate: Rating,
 }
 
 impl Entry {
@@ -51,15 +56,12 @@ impl Entry {
         self.bound != if rating >= beta { Bound::Upper } else { Bound::Lower }
     }
 
-    fn pack(&self, check: u64, age: u8) -> [u64; 2] {
-        let hints = u64::from(self.best)
-            | u64::from(self.estimate as u16) << 16
-            | u64::from(self.depth as u8) << 32
-            | u64::from(age) << 40;
-        [check | u64::from((self.rating << 2) as u16) | self.bound as u64, hints]
+    fn pack(&self, check: u64, age: u8) -> (u64, u32) {
+        let claim = check | u64::from((self.rating << 2) as u16) | self.bound as u64;
+        (claim, u32::from(self.best) | (self.depth as u32) << 16 | u32::from(age) << 24)
     }
 
-    fn unpack(claim: u64, hints: u64) -> Self {
+    fn unpack(claim: u64, hints: u32) -> Self {
         Self {
             rating: Rating::from(claim as i16 >> 2),
             bound: match claim & 3 {
@@ -68,8 +70,7 @@ impl Entry {
                 _ => Bound::Exact,
             },
             best: hints as u16,
-            estimate: Rating::from((hints >> 16) as i16),
-            depth: i32::from((hints >> 32) as u8),
+            depth: i32::from((hints >> 16) as u8),
         }
     }
 }
@@ -106,7 +107,7 @@ impl Transpositions {
     #[inline(always)]
     pub(crate) fn get(&self, key: Key) -> Option<Entry> {
         let (bucket, check) = self.locate(key);
-        bucket.iter().find_map(|[claim, hints]| {
+        bucket.claims.iter().zip(&bucket.hints).find_map(|(claim, hints)| {
             let claim = claim.load(Relaxed);
             matches(claim, check).then(|| Entry::unpack(claim, hints.load(Relaxed)))
         })
@@ -116,22 +117,22 @@ impl Transpositions {
     #[inline(always)]
     pub(crate) fn put(&self, key: Key, entry: Entry) {
         let (bucket, check) = self.locate(key);
-        let (mut victim, mut least) = (&bucket[0], i32::MAX);
-        for slot in bucket {
-            if matches(slot[0].load(Relaxed), check) {
-                victim = slot;
+        let (mut victim, mut least) = (0, i32::MAX);
+        for way in 0..WAYS {
+            if matches(bucket.claims[way].load(Relaxed), check) {
+                victim = way;
                 break;
             }
-            let hints = slot[1].load(Relaxed);
-            let searches_ago = self.age.wrapping_sub((hints >> 40) as u8);
-            let worth = i32::from((hints >> 32) as u8) - 4 * i32::from(searches_ago);
+            let hints = bucket.hints[way].load(Relaxed);
+            let searches_ago = self.age.wrapping_sub((hints >> 24) as u8);
+            let worth = i32::from((hints >> 16) as u8) - 4 * i32::from(searches_ago);
             if worth < least {
-                (victim, least) = (slot, worth);
+                (victim, least) = (way, worth);
             }
         }
-        let [claim, hints] = entry.pack(check, self.age);
-        victim[0].store(claim, Relaxed);
-        victim[1].store(hints, Relaxed);
+        let (claim, hints) = entry.pack(check, self.age);
+        bucket.claims[victim].store(claim, Relaxed);
+        bucket.hints[victim].store(hints, Relaxed);
     }
 
     /// The key's bucket, and its other bits in their place in an entry.
@@ -153,4 +154,40 @@ impl Transpositions {
 
 fn matches(claim: u64, check: u64) -> bool {
     (claim ^ check) >> (64 - CHECK_BITS) == 0 && claim & 3 != 0
+}
+
+#[cfg(test)]
+mod tests {
+    use merels_core::{Army, Points, Position, Rules, Side};
+
+    use super::*;
+    use crate::rating::WIN;
+
+    /// A position for each number, and an entry that no near number shares.
+    fn case(number: u32) -> (Key, Entry) {
+        let army = |men: u32| Army { men: Points::from_bits(men), hand: 3, bar: None };
+        let (mover, waiter) = (army(number & 0x1ff), army(number >> 9 << 15));
+        let position =
+            Position::new(&"twelve".parse::<Rules>().unwrap(), Side::White, mover, waiter);
+        let rating = (number % (2 * WIN as u32)) as Rating - WIN;
+        (Key::of(&position.unwrap()), Entry { rating, bound: Bound::Lower, depth: 1, best: 1 })
+    }
+
+    #[test]
+    fn racing_threads_in_a_crowded_table_never_get_a_foreign_entry() {
+        let table = Transpositions::new(1).unwrap();
+        let cases: Vec<_> = (0..1 << 18).map(case).collect();
+        let churn = || {
+            let mut hits = 0;
+            for &(key, entry) in cases.iter().chain(cases.iter().rev()) {
+                hits += table.get(key).inspect(|&found| assert_eq!(found, entry)).iter().count();
+                table.put(key, entry);
+            }
+            assert!(hits > 0 && hits < 2 * cases.len());
+        };
+        std::thread::scope(|scope| {
+            scope.spawn(churn);
+            churn();
+        });
+    }
 }

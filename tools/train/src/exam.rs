@@ -13,6 +13,9 @@ use merels_tables::{Solver, Tables};
 use crate::play::Player;
 use crate::sample;
 
+/// Earlier positions take too long to solve, and few of their moves spoil anything.
+const MAX_HAND: u8 = 3;
+
 /// A position in which at least half of the moves spoil the outcome.
 pub struct Question {
     position: Position,
@@ -47,9 +50,13 @@ fn set(tables: &Tables, count: usize, seed: u64) -> Result<Vec<(Position, Value)
     let mut player =
         Player { rules, evaluator: &Evaluator::default(), random: Rng::with_seed(!seed) };
     let (mut records, mut found) = (Vec::new(), 0);
+    ensure!(!tables.is_empty(), "there are no tables: run `{}`", tables.build_command(None));
     while found < count {
         let game = player.game(Phase::Moving);
         let position = game[player.random.usize(..game.len())];
+        if position.mover().hand > MAX_HAND || !tables.solves(&position) {
+            continue;
+        }
         let values = solver.move_values(&position)?;
         let best = values[0].1;
         let keeps =

@@ -15,7 +15,7 @@ const BATCH: usize = 512;
 const STRIP: usize = 64;
 
 /// Small weights that leave most units between their bounds.
-pub fn random_weights(random: &mut Rng) -> Weights {
+pub fn random_weights(random: &mut Rng) -> Box<Weights> {
     let mut weights = Weights::zero();
     let spreads = [(0.01, 0.12), (0.0, 0.12), (0.4, 0.1), (0.0, 1.0)];
     for (part, (mean, spread)) in weights.parts().into_iter().zip(spreads) {
@@ -148,8 +148,8 @@ fn dot<const N: usize>(left: &[f32; N], right: &[f32; N]) -> f32 {
 
 /// The running means of each parameter's gradient and of its square.
 struct Adam {
-    means: Weights,
-    squares: Weights,
+    means: Box<Weights>,
+    squares: Box<Weights>,
 }
 
 impl Adam {

@@ -1,9 +1,9 @@
 //! Fits the evaluation to the tables, and examines the search against them.
 
+mod course;
 mod exam;
 mod fit;
 mod play;
-mod rounds;
 mod sample;
 
 use std::path::PathBuf;
@@ -13,7 +13,7 @@ use clap::{Parser, Subcommand};
 use merels_core::Rules;
 use merels_tables::Tables;
 
-use crate::rounds::Course;
+use crate::course::Course;
 
 /// Fits the merels evaluation to the tables, and examines the search against them.
 #[derive(Parser)]
@@ -23,7 +23,7 @@ struct Args {
     /// The folder of tables
     #[arg(long, value_name = "DIR")]
     db: PathBuf,
-    /// Where labelled positions and finished rounds are kept, so that a run can be taken up again
+    /// Where labelled positions and finished lessons are kept, so that a run can be taken up again
     #[arg(long, value_name = "DIR", default_value = "target/train")]
     work: PathBuf,
     /// The games, parted by commas
@@ -41,9 +41,12 @@ enum Command {
         /// The folder for the weights
         #[arg(long, value_name = "DIR", default_value = "data/weights")]
         out: PathBuf,
-        /// Stop after so many rounds
-        #[arg(long, default_value_t = rounds::ROUNDS, value_parser = clap::value_parser!(u32).range(1..=rounds::ROUNDS.into()))]
-        rounds: u32,
+        /// The size of each lesson, in percent
+        #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u16).range(1..))]
+        effort: u16,
+        /// Stop after so many lessons
+        #[arg(long)]
+        lessons: Option<usize>,
     },
     /// Count the right moves of the built-in search where at least half of the moves spoil the outcome
     Exam {
@@ -63,9 +66,11 @@ fn main() -> Result<()> {
     for rules in &args.rules {
         let tables = Tables::open(&args.db, rules);
         match args.command {
-            Command::Fit { ref out, rounds } => {
-                let course = Course { tables: &tables, work: &work, seed: args.seed };
-                let weights = course.run(rounds, &|lesson| println!("{rules}: {lesson}"))?;
+            Command::Fit { ref out, effort, lessons } => {
+                let course =
+                    Course { tables: &tables, work: &work, seed: args.seed, effort: effort.into() };
+                let lessons = lessons.unwrap_or(usize::MAX);
+                let weights = course.run(lessons, &|lesson| println!("{rules}: {lesson}"))?;
                 sample::save(&out.join(format!("{rules}.bin")), &weights)?;
             }
             Command::Exam { positions, nodes } => {

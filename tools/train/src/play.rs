@@ -23,8 +23,12 @@ impl Player<'_> {
         let mut leaves = Vec::with_capacity(count);
         while leaves.len() < count {
             for position in self.game(phase) {
-                let leaf = self.stray(position).filter(|leaf| Phase::of(leaf) == phase);
-                leaves.extend(leaf.filter(|leaf| self.random.f32() < self.interest(leaf)));
+                if Phase::of(&position) == phase
+                    && self.random.f32() < self.interest(&position)
+                    && let Some(branch) = self.stray(position)
+                {
+                    leaves.extend(self.twigs(branch).filter(|leaf| Phase::of(leaf) == phase));
+                }
             }
         }
         leaves.truncate(count);
@@ -33,7 +37,7 @@ impl Player<'_> {
 
     /// The live positions of one game, up to the end of a phase.
     pub fn game(&mut self, last: Phase) -> Vec<Position> {
-        let noise = 0.1 + self.random.f32().powi(2);
+        let noise = 0.05 + self.random.f32().powi(3);
         let plies = 2 * usize::from(self.rules.men()) + MOVING_PLIES;
         let mut positions = vec![Position::start(self.rules)];
         while let Some(&position) = positions.last()
@@ -47,13 +51,21 @@ impl Player<'_> {
         positions
     }
 
-    /// Up to four plies on, with one side playing anything and the other its best, as in alpha-beta.
+    /// Up to three plies on, with one side playing anything and the other its best, as in alpha-beta.
     fn stray(&mut self, mut position: Position) -> Option<Position> {
         let careless = self.random.usize(..2);
-        for ply in 0..self.random.usize(..5) {
+        for ply in 0..self.random.usize(..4) {
             position = self.step(&position, if ply % 2 == careless { 3.0 } else { 0.2 }, &[])?;
         }
         Some(position)
+    }
+
+    /// A position and a few of its live successors, which cost far less than further games.
+    fn twigs(&mut self, branch: Position) -> impl Iterator<Item = Position> + use<> {
+        let rules = *self.rules;
+        let moves = self.random.choose_multiple(branch.moves(&rules), 2);
+        let successors = moves.into_iter().map(move |played| branch.play_unchecked(played, &rules));
+        successors.filter(move |leaf| leaf.final_value(&rules).is_none()).chain([branch])
     }
 
     /// The position after the move that looks best through so much noise, unless it ends the game.
@@ -72,14 +84,10 @@ impl Player<'_> {
         best.1
     }
 
-    /// The chance of keeping a position. Clear wins teach little, and nor do the first plies.
+    /// The chance of branching from a position. Clear wins teach little, and nor do the first plies.
     fn interest(&self, position: &Position) -> f32 {
         let men = (position.mover().men | position.waiter().men).len() as f32;
-        let doubt = match self.logit(position).abs() {
-            ..0.15 => 0.5,
-            ..2.0 => 1.0,
-            _ => 0.3,
-        };
+        let doubt = if self.logit(position).abs() < 2.0 { 1.0 } else { 0.3 };
         doubt * (men / 10.0).powi(2).min(1.0)
     }
 

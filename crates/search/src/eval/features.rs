@@ -2,8 +2,8 @@
 
 use merels_core::{Army, Board, Points, Position};
 
-/// The sets of points that are seen point by point.
-pub(super) const PLANES: usize = 2;
+/// The sets that are seen point by point: each side's men, and its mills, closed or one man short.
+pub(super) const PLANES: usize = 4;
 
 /// How many values each tally takes.
 pub(super) const TALLIES: [usize; 5] = [10 * 10, 13 * 2, 7 * 7, 7 * 7, 7 * 7];
@@ -84,15 +84,16 @@ impl Surveyor {
         let empty = self.board.points() - mover.men - waiter.men;
         let spare_men = |army: &Army| army.total().saturating_sub(3);
         let hands = usize::from(mover.hand) * 2 + usize::from(mover.hand > waiter.hand);
-        let threats = self.threats(mover.men, empty) * 7 + self.threats(waiter.men, empty);
+        let (own_mills, own_threats) = self.mills(mover.men, empty);
+        let (enemy_mills, enemy_threats) = self.mills(waiter.men, empty);
         Features {
-            planes: [mover.men, waiter.men],
+            planes: [mover.men, waiter.men, own_mills - waiter.men, enemy_mills - mover.men],
             tallies: [
                 const { first_row(0) } + spare_men(mover) * 10 + spare_men(waiter),
                 const { first_row(1) } + hands,
                 const { first_row(2) } + self.freedom(mover.men, empty),
                 const { first_row(3) } + self.freedom(waiter.men, empty),
-                const { first_row(4) } + threats,
+                const { first_row(4) } + own_threats * 7 + enemy_threats,
             ],
         }
     }
@@ -106,9 +107,10 @@ impl Surveyor {
         free_men.min(6) * 7 + ROOM[room.min(8)]
     }
 
-    /// Grades from 0 to 6 the mills that lack one man, and those of them that a slide would close.
+    /// The points that make a mill with two of the men, and a grade from 0 to 6 for how many of
+    /// them are empty, and how many of those a slide would fill.
     #[inline(always)]
-    fn threats(&self, men: Points, empty: Points) -> usize {
+    fn mills(&self, men: Points, empty: Points) -> (Points, usize) {
         const GRADES: &[[usize; 4]; 3] = &[[0, 1, 2, 2], [3, 3, 4, 5], [6; 4]];
         let [low, middle, high, _] = men.bits().to_le_bytes().map(usize::from);
         let parts = [&self.support[0][low], &self.support[1][middle], &self.support[2][high]];
@@ -119,6 +121,6 @@ impl Surveyor {
             ready |= held(0, way) & held(1, way) & held(2, way);
         }
         let count = |points| (Points::from_bits(points) & empty).len();
-        GRADES[count(ready).min(2)][count(gaps).min(3)]
+        (Points::from_bits(gaps), GRADES[count(ready).min(2)][count(gaps).min(3)])
     }
 }

@@ -21,9 +21,10 @@ const SECOND_UNIT: i32 = (UNIT * MIX) as i32;
 /// A network's parameters as real numbers. Each layer is clipped to 0..=1, and the output is the
 /// logit of the expected result.
 #[derive(Clone, Debug, PartialEq)]
+#[repr(C, align(64))]
 pub struct Weights {
     /// For each input, what it adds to the first layer.
-    pub rows: Vec<[f32; WIDTH]>,
+    pub rows: [[f32; WIDTH]; ROWS],
     /// For each unit of the second layer, the weights of the first.
     pub mix: [[f32; WIDTH]; HIDDEN],
     /// The second layer's biases.
@@ -41,13 +42,13 @@ impl Weights {
     const FILE_UNIT: f32 = 4096.0;
 
     /// All parameters zero.
-    pub fn zero() -> Self {
-        Self {
-            rows: vec![[0.0; WIDTH]; ROWS],
+    pub fn zero() -> Box<Self> {
+        Box::new(Self {
+            rows: [[0.0; WIDTH]; ROWS],
             mix: [[0.0; WIDTH]; HIDDEN],
             biases: [0.0; HIDDEN],
             output: [0.0; HIDDEN],
-        }
+        })
     }
 
     /// The four fields, flat.
@@ -57,7 +58,7 @@ impl Weights {
     }
 
     /// Reads one network, if these are [`Weights::BYTES`] bytes.
-    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
+    pub fn from_bytes(bytes: &[u8]) -> Option<Box<Self>> {
         let mut weights = Self::zero();
         for (weight, &pair) in weights.parts().into_iter().flatten().zip(bytes.as_chunks().0) {
             *weight = f32::from(i16::from_le_bytes(pair)) / Self::FILE_UNIT;
@@ -66,7 +67,7 @@ impl Weights {
     }
 
     /// The inverse of [`Weights::from_bytes`].
-    pub fn into_bytes(mut self) -> Vec<u8> {
+    pub fn into_bytes(mut self: Box<Self>) -> Vec<u8> {
         let pack = |weight: &mut f32| ((*weight * Self::FILE_UNIT).round() as i16).to_le_bytes();
         self.parts().into_iter().flatten().flat_map(pack).collect()
     }

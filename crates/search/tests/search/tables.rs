@@ -36,7 +36,7 @@ fn proofs_agree_with_the_tables() {
         for (threads, tables) in [(1, Tables::none(&rules)), (1, part.clone()), (3, part)] {
             let (mut searcher, mut proofs, mut hits) = (searcher(threads), 0, 0);
             searcher.set_tables(&tables);
-            for (index, stage) in stages(rules, 900).iter().step_by(3).enumerate() {
+            for (index, stage) in stages(rules, 1800).iter().step_by(3).enumerate() {
                 let game = Game::from_position(rules, *stage.position());
                 let report =
                     search(&mut searcher, &game, &Limits::new().nodes(3000).lines(1 + index % 4));
