@@ -42,5 +42,5 @@ pub mod raw {
     pub use crate::index::{
         Block, Classes, Closing, Closings, Layout, Orbit, Ranks, binomial, subsets,
     };
-    pub use crate::piece::{PIECE, Packed, Packer, Unpacker, values_hash};
+    pub use crate::piece::{PIECE, Packed, Packer, Unpacker, flags_to_bits, values_hash};
 }

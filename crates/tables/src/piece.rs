@@ -7,13 +7,13 @@ use std::io;
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 use zstd::bulk::{Compressor, Decompressor};
+use zstd::zstd_safe::CParameter;
 
 use crate::grade::Grade;
 
 /// The entries in a piece. The last one of a table is filled up with draws.
 pub const PIECE: usize = 16_384;
 const WORDS: usize = PIECE / 64;
-const LEVEL: i32 = 1;
 
 /// A piece as it is written.
 pub struct Packed {
@@ -36,7 +36,10 @@ pub struct Packer {
 impl Packer {
     /// A packer for one thread.
     pub fn new() -> io::Result<Self> {
-        Ok(Self { zstd: Compressor::new(LEVEL)?, stored: Vec::with_capacity(PIECE) })
+        // Short matches are mostly chance: without them pieces are smaller, and quicker both ways.
+        let mut zstd = Compressor::new(1)?;
+        zstd.set_parameter(CParameter::MinMatch(7))?;
+        Ok(Self { zstd, stored: Vec::with_capacity(PIECE) })
     }
 
     /// Packs up to [`PIECE`] grades: the losses, and the wins too if `with_wins`.
@@ -71,7 +74,7 @@ fn hash(bitmap: &[u8], stored: &[u8]) -> u64 {
 
 /// One bit for each of up to 64 items, set where `flag` holds.
 #[inline(always)]
-fn flags_to_bits<T: Copy>(items: &[T], flag: impl Fn(T) -> bool) -> u64 {
+pub fn flags_to_bits<T: Copy>(items: &[T], flag: impl Fn(T) -> bool) -> u64 {
     let mut flags = [[0u8; 8]; 8];
     for (byte, &item) in flags.as_flattened_mut().iter_mut().zip(items) {
         *byte = flag(item).into();

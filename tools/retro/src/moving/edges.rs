@@ -29,7 +29,7 @@ impl Edges {
 
     /// The edges that join two sets with no point in common.
     #[inline(always)]
-    fn between(&self, one: Points, other: Points) -> u64 {
+    pub(super) fn between(&self, one: Points, other: Points) -> u64 {
         self.touching(one) & self.touching(other)
     }
 
@@ -39,30 +39,13 @@ impl Edges {
         byte(0) | byte(1) | byte(2)
     }
 
-    /// Whether `test` holds for both ends of each slide, or flight, between two sets.
+    /// The two ends of an edge.
     #[inline(always)]
-    pub(super) fn all(
-        &self,
-        flies: bool,
-        men: Points,
-        empty: Points,
-        mut test: impl FnMut(Points) -> bool,
-    ) -> bool {
-        // A flight is a slide from one man, on a board whose edges join it to every point.
-        let mut men_left = if flies { men } else { Points::NONE };
-        let (mut flier, mut ways) = (None, if flies { 0 } else { self.between(men, empty) });
-        loop {
-            for way in bits(ways) {
-                if !test(flier.map_or(self.ends[way], |man| Points::from_bits(1 << way) | man)) {
-                    return false;
-                }
-            }
-            let Some(man) = men_left.next() else { return true };
-            (flier, ways) = (Some(man), empty.bits().into());
-        }
+    pub(super) fn ends(&self, edge: usize) -> Points {
+        self.ends[edge % 64]
     }
 
-    /// Calls `visit` with both ends of each of them.
+    /// Calls `visit` with both ends of each slide, or flight, between two sets.
     #[inline(always)]
     pub(super) fn for_each(
         &self,
@@ -71,16 +54,17 @@ impl Edges {
         empty: Points,
         mut visit: impl FnMut(Points),
     ) {
-        self.all(
-            flies,
-            men,
-            empty,
-            #[inline(always)]
-            |ends| {
-                visit(ends);
-                true
-            },
-        );
+        if flies {
+            for man in men {
+                for target in empty {
+                    visit(Points::from(man) | target);
+                }
+            }
+        } else {
+            for edge in bits(self.between(men, empty)) {
+                visit(self.ends(edge));
+            }
+        }
     }
 
     /// The number of slides, or flights, between two sets.

@@ -1,33 +1,45 @@
 //! The levels at which a tile's letters came, which are the twin's grades.
 //!
 //! A byte for each letter would be a cache miss for each. As bit planes, a crowded level is noted by
-//! streaming over a few bitmaps.
+//! streaming over a few bitmaps. A sparse level is kept as its list.
 
 use merels_tables::raw::Grade;
 
 use super::word::{LANES, Word};
+use super::{QUIET, row_and_lane};
+use crate::bits::bits;
 
 /// Rows that are turned into bytes at a time: a cache line of each block.
 const BATCH: usize = 64;
 
-/// For each position, the level at which its letter came, or zero. Plane `n` has bit `n` of them.
+/// For each position, the level at which its letter came.
 pub(super) struct Ledger {
     rows: usize,
+    /// Plane `n` has bit `n` of the level, for the crowded ones.
     planes: Vec<Vec<Word>>,
+    lists: Vec<(u8, Vec<u32>)>,
 }
 
 impl Ledger {
     pub(super) fn new(rows: usize) -> Self {
-        Self { rows, planes: Vec::new() }
+        Self { rows, planes: Vec::new(), lists: Vec::new() }
     }
 
-    /// The planes in which the letters of a level are to be set.
-    pub(super) fn planes(&mut self, level: u8) -> impl Iterator<Item = &mut [Word]> {
-        while usize::from(level) >> self.planes.len() != 0 {
-            self.planes.push(vec![Word::NONE; self.rows]);
+    /// Notes the letters of a crowded level, which have been marked in `arrived`.
+    #[inline(always)]
+    pub(super) fn note_many(&mut self, level: u8, arrived: &[[Word; 2]]) {
+        for bit in bits(level.into()) {
+            self.planes.resize(self.planes.len().max(bit + 1), Vec::new());
+            self.planes[bit].resize(self.rows, Word::NONE);
+            for (noted, arrived) in self.planes[bit].iter_mut().zip(arrived) {
+                *noted = *noted | arrived[QUIET];
+            }
         }
-        let planes = self.planes.iter_mut().enumerate();
-        planes.filter(move |(bit, _)| level >> bit & 1 != 0).map(|(_, plane)| &mut **plane)
+    }
+
+    /// Notes the letters of a sparse level.
+    pub(super) fn note_few(&mut self, level: u8, letters: &[&[u32]]) {
+        self.lists.push((level, letters.concat()));
     }
 
     /// Writes the grades of the tile's blocks, one block after another.
@@ -46,6 +58,11 @@ impl Ledger {
                 }
             }
         }
+        for (level, letters) in &self.lists {
+            for (row, lane) in letters.iter().copied().map(row_and_lane) {
+                grades[lane * self.rows + row] = grade(*level);
+            }
+        }
     }
 
     /// The grades of a row: first every eighth lane from 0, then every eighth from 1, and so on.
@@ -54,16 +71,22 @@ impl Ledger {
         const LOW_BITS: u64 = u64::from_le_bytes([1; 8]);
         let mut levels = [Word::NONE; 8];
         for plane in self.planes.iter().rev() {
+            let word = plane.get(row).copied().unwrap_or_default();
             for (first, levels) in levels.iter_mut().enumerate() {
-                *levels =
-                    levels.zip(plane[row], |levels, bits| levels << 1 | bits >> first & LOW_BITS);
+                *levels = levels.zip(word, |levels, bits| levels << 1 | bits >> first & LOW_BITS);
             }
         }
         let levels: [u8; LANES] = bytemuck::cast(levels.map(|word| word.0.map(u64::to_le)));
         let mut grades = [Grade::DRAW; LANES];
-        for (grade, level) in grades.iter_mut().zip(levels) {
-            *grade = if level == 0 { Grade::DRAW } else { Grade::ending_in(level.wrapping_sub(1)) };
+        for (entry, level) in grades.iter_mut().zip(levels) {
+            *entry = grade(level);
         }
         grades
     }
+}
+
+/// A letter comes one level after its position was solved, so zero is left to mean none.
+#[inline(always)]
+fn grade(level: u8) -> Grade {
+    if level == 0 { Grade::DRAW } else { Grade::ending_in(level.wrapping_sub(1)) }
 }

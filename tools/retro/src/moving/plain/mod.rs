@@ -9,6 +9,7 @@ mod mill_rows;
 mod post;
 mod spread;
 mod tile;
+mod walk;
 mod word;
 
 use std::sync::Arc;
@@ -24,6 +25,10 @@ use super::schedule::{Schedule, Scheduler};
 use super::{Frame, levels};
 use crate::BuildError;
 use crate::grades::Grades;
+
+/// Indexes the two words that a row has as a successor: after a quiet move, and after closing a mill.
+const QUIET: usize = 0;
+const CLOSING: usize = 1;
 
 /// A position in a tile, and a letter to it: its row above its lane.
 #[inline(always)]

@@ -2,10 +2,11 @@
 
 use merels_core::Points;
 use merels_core::cpu::Bits;
-use merels_tables::raw::{Layout, Orbit};
+use merels_tables::raw::{Layout, Orbit, flags_to_bits};
 
 use super::word::LANES;
 use super::{row_and_lane, spot};
+use crate::bits::bits;
 use crate::moving::Frame;
 use crate::moving::levels::Outbox;
 use crate::transpose::images;
@@ -45,18 +46,16 @@ impl Senders {
         };
         let (mut movers, mut targets, mut letters) =
             ([Points::NONE; BATCH], [0; BATCH], [0; BATCH]);
-        let mut symmetric = [0; BATCH];
+        let mut symmetric = [false; BATCH];
         for spots in solved.chunks(BATCH) {
             for ((row, lane), mover) in spots.iter().copied().map(row_and_lane).zip(&mut movers) {
                 *mover = Points::from_bits(cpu.deposit(rows[row], self.free[lane].bits()));
             }
-            let mut symmetrics = 0;
             for place in 0..spots.len().min(BATCH) {
                 let orbit = classes.orbit(movers[place]);
                 targets[place] = orbit.class as u32;
                 letters[place] = self.images[row_and_lane(spots[place]).1][orbit.symmetry];
-                symmetric[symmetrics % BATCH] = place as u8;
-                symmetrics += usize::from(orbit.symmetries & orbit.symmetries.wrapping_sub(1) != 0);
+                symmetric[place] = orbit.symmetries & orbit.symmetries.wrapping_sub(1) != 0;
             }
             for (&class, waiter) in targets[..spots.len()].iter().zip(&mut letters) {
                 *waiter = letter(class as usize, *waiter);
@@ -65,7 +64,11 @@ impl Senders {
                 twin.post(class as usize / LANES, letter);
             }
             // A symmetric mover's block has the position once for each image of the other side.
-            for place in symmetric[..symmetrics].iter().map(|&place| usize::from(place)) {
+            let words =
+                symmetric[..spots.len()].chunks(64).map(|flags| flags_to_bits(flags, |flag| flag));
+            for place in
+                words.enumerate().flat_map(|(word, set)| bits(set).map(move |bit| 64 * word + bit))
+            {
                 let (orbit, images) =
                     (classes.orbit(movers[place]), &self.images[row_and_lane(spots[place]).1]);
                 for symmetry in Orbit::members(orbit.symmetries).skip(1) {

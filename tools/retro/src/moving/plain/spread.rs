@@ -23,10 +23,10 @@ pub(super) struct Graph {
 
 /// Gathers the `figures` that lie among each lane's free points.
 fn groups(cpu: impl Bits, figures: &[Points], lanes: &[Points]) -> Vec<Group> {
-    let mut found: Vec<(u32, u8)> = Vec::new();
+    let mut found: Vec<(u32, u16)> = Vec::new();
     for (lane, &free) in lanes.iter().enumerate() {
         let within = figures.iter().filter(|&&figure| free.contains_all(figure));
-        found.extend(within.map(|figure| (cpu.extract(figure.bits(), free.bits()), lane as u8)));
+        found.extend(within.map(|figure| (cpu.extract(figure.bits(), free.bits()), lane as u16)));
     }
     found.sort_unstable_by_key(|&(points, _)| points);
     let mut groups: Vec<Group> = Vec::new();

@@ -1,21 +1,18 @@
 //! One level of one tile: as bitmaps where it is crowded, else position by position.
 
-use merels_core::Points;
-use merels_core::cpu::Bits;
+use merels_core::cpu::{Bits, prefetch};
 use merels_tables::raw::Grade;
 
 use super::ledger::Ledger;
 use super::post::Senders;
 use super::spread::Graph;
+use super::walk::{Candidate, Walk};
 use super::word::{LANES, Word};
-use super::{row_and_lane, spot};
+use super::{CLOSING, QUIET, row_and_lane, spot};
 use crate::moving::Frame;
 use crate::moving::levels::{Chunk, Inbox, Outbox};
 
-/// Indexes the two words that a row has as a successor: after a quiet move, and after closing a mill.
-const QUIET: usize = 0;
-const CLOSING: usize = 1;
-/// Rows whose solved positions are posted together.
+/// Rows, or letters, that pass through each loop together.
 const BATCH: usize = 64;
 
 /// Up to 256 blocks while their table is solved.
@@ -38,6 +35,8 @@ pub(super) struct Scratch {
     arrived: Vec<[Word; 2]>,
     /// The positions with a move that counts. All empty between tiles.
     reached: Vec<Word>,
+    candidates: Vec<Candidate>,
+    places: Vec<u32>,
     solved: Vec<u32>,
 }
 
@@ -70,20 +69,14 @@ impl<'a, C: Bits> Tile<'a, C> {
     fn sweep(&mut self, inbox: Inbox<'_>, scratch: &mut Scratch, twin: &mut Outbox) -> usize {
         let (cpu, frame, rows, wins) =
             (self.cpu, self.frame, self.open.len(), inbox.plies % 2 == 1);
-        let Scratch { arrived, reached, solved } = scratch;
+        let Scratch { arrived, reached, solved, .. } = scratch;
         arrived.resize(rows.max(arrived.len()), [Word::NONE; 2]);
         reached.resize(arrived.len(), Word::NONE);
         solved.resize(BATCH * LANES, 0);
         mark(inbox, arrived);
         cpu.run(
             #[inline(always)]
-            || {
-                for plane in self.ledger.planes(inbox.plies) {
-                    for (noted, arrived) in plane.iter_mut().zip(&*arrived) {
-                        *noted = *noted | arrived[QUIET];
-                    }
-                }
-            },
+            || self.ledger.note_many(inbox.plies, arrived),
         );
         let arrived = arrived.iter_mut().map(std::mem::take);
         if wins {
@@ -117,47 +110,37 @@ impl<'a, C: Bits> Tile<'a, C> {
     }
 
     /// Does a level by the un-moves of each letter.
-    #[inline(always)]
-    fn walk(&mut self, inbox: Inbox<'_>, solved: &mut Vec<u32>) {
-        let (cpu, frame, wins) = (self.cpu, self.frame, inbox.plies % 2 == 1);
-        let (board, ranks) = (frame.layout.board(), frame.layout.ranks());
-        for plane in self.ledger.planes(inbox.plies) {
-            for (row, lane) in inbox.letters.iter().copied().flatten().copied().map(row_and_lane) {
-                plane[row].insert(lane);
-            }
-        }
+    fn walk(&mut self, inbox: Inbox<'_>, scratch: &mut Scratch, twin: &mut Outbox) -> usize {
+        let (cpu, wins) = (self.cpu, inbox.plies % 2 == 1);
+        let Scratch { candidates, places, solved, .. } = scratch;
+        self.ledger.note_few(inbox.plies, inbox.letters);
         if !wins {
             mark(inbox, &mut self.refuted);
         }
+        let walk = Walk { cpu, frame: self.frame, free: &self.senders.free };
+        solved.clear();
         for (spots, kind) in successors(inbox) {
-            for (row, lane) in spots.iter().copied().map(row_and_lane) {
-                let free = self.senders.free[lane];
-                let row_of = |men: Points| ranks.rank(cpu.extract(men.bits(), free.bits()));
-                let men = Points::from_bits(cpu.deposit(frame.open_rows[row], free.bits()));
-                let arrivals =
-                    if kind == QUIET { men - board.completions(men) } else { board.in_mills(men) };
-                frame.edges.for_each(
-                    frame.flies,
-                    arrivals,
-                    free - men,
+            for spots in spots.chunks(BATCH) {
+                cpu.run(
                     #[inline(always)]
-                    |ends| {
-                        let (before, row) = (men ^ ends, row_of(men ^ ends));
-                        let is_refuted = |ends: Points| {
-                            let closes = !(board.in_mills(before ^ ends) & ends).is_empty();
-                            self.refuted[row_of(before ^ ends)][usize::from(closes)].has(lane)
-                        };
-                        if self.open[row].has(lane)
-                            && (wins
-                                || frame.edges.all(frame.flies, before, free - before, is_refuted))
-                        {
-                            self.open[row].remove(lane);
-                            solved.push(spot(row, lane));
-                        }
-                    },
+                    || walk.take_back(spots, kind, &self.open, candidates),
                 );
+                if !wins {
+                    cpu.run(
+                        #[inline(always)]
+                        || walk.keep_lost(&self.refuted, candidates, places),
+                    );
+                }
+                for candidate in &*candidates {
+                    let (row, lane) = row_and_lane(candidate.spot);
+                    if self.open[row].has(lane) {
+                        self.open[row].remove(lane);
+                        solved.push(candidate.spot);
+                    }
+                }
             }
         }
+        self.post(solved, twin)
     }
 
     fn post(&self, solved: &[u32], twin: &mut Outbox) -> usize {
@@ -177,18 +160,11 @@ impl<C: Bits> Chunk for Tile<'_, C> {
         if self.frame.stuck() == Grade::DRAW {
             return 0;
         }
-        // The walk from one letter takes about as long as the sweep of so many rows. A sweep for
-        // wins is the quicker, since it skips the rows that no letter came to.
-        let rows_per_letter = if inbox.plies.is_multiple_of(2) { 4 } else { 8 };
-        if inbox.plies == 0 || inbox.len() * rows_per_letter > self.open.len() {
-            return self.sweep(inbox, scratch, twin);
+        // The walk from one letter takes about as long as the sweep of two rows.
+        match inbox.plies == 0 || self.frame.flies || 2 * inbox.len() > self.open.len() {
+            true => self.sweep(inbox, scratch, twin),
+            false => self.walk(inbox, scratch, twin),
         }
-        scratch.solved.clear();
-        self.cpu.run(
-            #[inline(always)]
-            || self.walk(inbox, &mut scratch.solved),
-        );
-        self.post(&scratch.solved, twin)
     }
 }
 
@@ -201,7 +177,9 @@ fn successors(inbox: Inbox<'_>) -> impl Iterator<Item = (&[u32], usize)> {
 /// Sets their bits.
 fn mark(inbox: Inbox<'_>, words: &mut [[Word; 2]]) {
     for (spots, kind) in successors(inbox) {
-        for (row, lane) in spots.iter().copied().map(row_and_lane) {
+        for (place, (row, lane)) in spots.iter().copied().map(row_and_lane).enumerate() {
+            let soon = spots.get(place + 24).map_or(row, |&spot| row_and_lane(spot).0);
+            prefetch(words.as_ptr().wrapping_add(soon));
             words[row][kind].insert(lane);
         }
     }

@@ -1,0 +1,96 @@
+//! `merels db`, with interruption and damage.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::fs;
+use std::path::Path;
+use std::process::Stdio;
+
+use crate::{answer, bare, json, refusal, text};
+
+/// The files of the `five` board below a folder, which must hold nothing else but the lock.
+fn tables(folder: &Path) -> BTreeMap<OsString, Vec<u8>> {
+    let entries = |folder: &Path| folder.read_dir().unwrap().map(Result::unwrap);
+    let mut names: Vec<_> = entries(folder).map(|entry| entry.file_name()).collect();
+    names.sort();
+    assert_eq!(names, ["builder.lock", "five"]);
+    entries(&folder.join("five")).map(|it| (it.file_name(), fs::read(it.path()).unwrap())).collect()
+}
+
+fn build_six(folder: &Path) -> std::process::Command {
+    let mut command = bare(&["db", "build", "--rules", "six"], folder);
+    command.stdout(Stdio::null()).stderr(Stdio::null());
+    command
+}
+
+fn built_six() -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    assert!(build_six(folder.path()).status().unwrap().success());
+    folder
+}
+
+#[test]
+fn a_killed_build_goes_on_to_the_same_bytes() {
+    let folder = tempfile::tempdir().unwrap();
+    let finished = || folder.path().join("five").read_dir().map_or(0, Iterator::count);
+    for tables in [2, 9, 15, 20] {
+        let mut builder = build_six(folder.path()).spawn().unwrap();
+        while finished() < tables && builder.try_wait().unwrap().is_none() {
+            std::thread::yield_now();
+        }
+        builder.kill().unwrap();
+        builder.wait().unwrap();
+    }
+    assert!(build_six(folder.path()).status().unwrap().success());
+    assert!(tables(folder.path()) == tables(built_six().path()));
+}
+
+#[test]
+fn the_portable_code_writes_the_same_bytes() {
+    let folder = tempfile::tempdir().unwrap();
+    assert!(build_six(folder.path()).env("MERELS_PORTABLE", "1").status().unwrap().success());
+    assert!(tables(folder.path()) == tables(built_six().path()));
+
+    let barred = ["db", "build", "--rules", "five", "--no-return"];
+    assert!(bare(&barred, folder.path()).output().unwrap().status.success());
+    let mut verify = bare(&["db", "verify", "--rules", "five", "--no-return"], folder.path());
+    assert!(verify.env("MERELS_PORTABLE", "1").output().unwrap().status.success());
+}
+
+#[test]
+fn verify_names_a_damaged_table_and_build_mends_it() {
+    let folder = built_six();
+    let (whole, path) = (tables(folder.path()), folder.path().join("five/5v4.table"));
+    let mut bytes = fs::read(&path).unwrap();
+    *bytes.last_mut().unwrap() ^= 4;
+    fs::write(&path, bytes).unwrap();
+
+    let verified = bare(&["db", "verify", "--rules", "six"], folder.path()).output().unwrap();
+    assert_eq!(verified.status.code(), Some(1));
+    let message = text(&verified.stderr);
+    assert!(message.contains("5v4.table is damaged") && message.contains("db build"), "{message}");
+    assert!(build_six(folder.path()).status().unwrap().success());
+    assert!(tables(folder.path()) == whole);
+}
+
+#[test]
+fn a_dry_run_writes_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let output =
+        bare(&["db", "build", "--up-to", "5", "--dry-run"], folder.path()).output().unwrap();
+    assert!(output.status.success() && text(&output.stdout).contains("9 tables to build"));
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn stats_and_find_agree() {
+    let stats = json(&["db", "stats", "4v3", "--histogram", "--rules", "five"]);
+    assert_eq!([&stats["wins"], &stats["draws"], &stats["longest_win"]], [379_328, 0, 25]);
+    assert_eq!(stats["histogram"].as_array().unwrap().last().unwrap()["plies"], 25);
+    assert_eq!(answer(&["db", "stats", "--json", "--rules", "five"]).lines().count(), 9);
+
+    let longest = answer(&["db", "find", "4v3", "--longest", "--limit", "1", "--rules", "five"]);
+    assert!(longest.ends_with("\twin\t25\n"), "{longest}");
+    assert_eq!(answer(&["solve", longest.split('\t').next().unwrap(), "--rules", "five"]), longest);
+    assert!(refusal(&["db", "find", "6v200", "--rules", "five"]).contains("no table 6v200"));
+}
