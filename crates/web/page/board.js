@@ -110,6 +110,11 @@ export function drawMen(men, isActive) {
   }
 }
 
+/** On a phone the panels lie below the board, out of its sight. */
+export function revealBoard() {
+  element.scrollIntoView({ block: "nearest" });
+}
+
 /** @type {(move: Move) => void} */
 export function animate({ from, to }) {
   if (!from || matchMedia("(prefers-reduced-motion)").matches) return;

@@ -1,6 +1,7 @@
 // Starting and ending a game against the engine.
 
 /** @import { Config } from "./types.js" */
+import { revealBoard } from "./board.js";
 import { byId, find, html, on } from "./dom.js";
 import { goTo, load, state, watch } from "./explorer.js";
 
@@ -11,6 +12,7 @@ function seatEngine() {
   const side = find("play-side", HTMLSelectElement).value === "white" ? "black" : "white";
   state.engine = { side, level: Number(level.value), seed: Math.floor(Math.random() * 2 ** 32) };
   state.showValues = false;
+  revealBoard();
 }
 
 /** Takes effect at the next position shown. */

@@ -3,6 +3,7 @@
 /** @import { Listed, Listing, MoveReview, Review } from "./types.js" */
 /** @import { MoveNode } from "./tree.js" */
 import * as api from "./api.js";
+import { revealBoard } from "./board.js";
 import { button, byId, find, html, messageOf, notify, on, redraw, table } from "./dom.js";
 import { announce, goTo, load, state, watch, wholePgn } from "./explorer.js";
 import { save } from "./export.js";
@@ -101,6 +102,7 @@ async function visit(move) {
     markNodes();
   }
   await goTo(shown.nodes[MARKS[move.verdict] ? move.ply - 1 : move.ply] ?? state.root);
+  revealBoard();
 }
 
 /** @type {(move: MoveReview, ply: number | null) => HTMLElement} */
