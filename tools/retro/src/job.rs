@@ -117,17 +117,15 @@ impl Job<'_> {
             }
             Step::Place(material) => {
                 let next = material.after_move();
-                let (quiet, smaller) =
-                    (store.take(Product::Tiles(next))?, smaller(store, material, Product::Tiles)?);
-                let paired = placing::pair_with_captures(
-                    cpu,
-                    rules,
-                    next,
-                    &quiet,
-                    smaller.as_ref().map(|it| &it[..]),
-                )?;
-                drop((quiet, smaller));
-                let tiles = placing::place(cpu, rules, material, &{ paired })?;
+                let quiet = store.take(Product::Tiles(next))?;
+                let smaller = smaller(store, material, Product::Tiles)?;
+                let mut paired = store.allocate(2 * quiet.len())?;
+                let captured = smaller.as_ref().map(|grades| &grades[..]);
+                placing::pair_with_captures(cpu, rules, next, (&quiet, captured), &mut paired);
+                smaller.into_iter().chain([quiet]).for_each(|grades| store.recycle(grades));
+                let mut tiles = store.allocate(placing::tiled_len(rules, material))?;
+                placing::place(cpu, rules, material, &paired, &mut tiles)?;
+                store.recycle(paired);
                 if self.plan.goals.contains(&material) {
                     sink(material, &placing::into_blocks(cpu, rules, material, &tiles)?)?;
                 }

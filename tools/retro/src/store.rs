@@ -33,11 +33,22 @@ pub(crate) struct Store<'a> {
     folder: &'a Path,
     uses: BTreeMap<Product, Vec<usize>>,
     kept: BTreeMap<Product, Kept>,
+    spares: Vec<Grades>,
 }
 
 impl<'a> Store<'a> {
     pub(crate) fn new(folder: &'a Path, plan: &Plan) -> Self {
-        Self { folder, uses: plan.uses(), kept: BTreeMap::new() }
+        Self { folder, uses: plan.uses(), kept: BTreeMap::new(), spares: Vec::new() }
+    }
+
+    /// Memory for so many grades.
+    pub(crate) fn allocate(&mut self, len: usize) -> Result<Grades, BuildError> {
+        Grades::reusing(&mut self.spares, len)
+    }
+
+    /// Keeps memory for a later [`Store::allocate`], unless a product still has it.
+    pub(crate) fn recycle(&mut self, grades: impl Into<Arc<Grades>>) {
+        self.spares.extend(Arc::into_inner(grades.into()));
     }
 
     /// Keeps a product if a step will take it.
@@ -52,7 +63,7 @@ impl<'a> Store<'a> {
         let grades = match self.kept.get_mut(&product).expect("the plan makes it first") {
             Kept::Memory(grades) => Arc::clone(grades),
             Kept::Disk { parts, part, len } => {
-                let mut grades = Grades::new(*len)?;
+                let mut grades = Grades::reusing(&mut self.spares, *len)?;
                 let read = |(grades, file): (&mut [Grade], &mut File)| {
                     file.rewind()?;
                     file.read_exact(bytemuck::cast_slice_mut(grades))

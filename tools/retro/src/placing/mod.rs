@@ -89,9 +89,9 @@ pub(crate) fn pair_with_captures(
     cpu: impl Bits,
     rules: &Rules,
     next: Material,
-    quiet: &[Grade],
-    smaller: Option<&[Grade]>,
-) -> Result<Grades, BuildError> {
+    (quiet, smaller): (&[Grade], Option<&[Grade]>),
+    paired: &mut [Grade],
+) {
     let layout = layout(rules, next);
     let free = layout.block(0).free.len();
     let rows: Vec<u32> = subsets(free, next.mover.into()).collect();
@@ -100,8 +100,7 @@ pub(crate) fn pair_with_captures(
         (bytemuck::cast_slice::<_, Lanes>(grades), layout)
     });
     let quiet = bytemuck::cast_slice::<_, Lanes>(quiet).par_chunks(layout.open_rows());
-    let mut paired = Grades::new(2 * entries(&layout))?;
-    tiles::<Choices>(&layout, &mut paired).zip(quiet).for_each(|((blocks, tile), quiet)| {
+    tiles::<Choices>(&layout, paired).zip(quiet).for_each(|((blocks, tile), quiet)| {
         cpu.run(
             #[inline(always)]
             || {
@@ -121,24 +120,26 @@ pub(crate) fn pair_with_captures(
             },
         );
     });
-    Ok(paired)
 }
 
 /// The worst grade that taking one of a row's men can leave to their owner.
 #[inline(always)]
 fn best_capture<'a>(mills: &mut TileMills, row: u32, remnant: impl Fn(u32) -> &'a Lanes) -> Lanes {
-    let (mut loose, mut any, mut all_in_mills) =
-        ([u8::MAX; LANES], [u8::MAX; LANES], [u8::MAX; LANES]);
+    // Over the men outside mills, over all men, and whether all are in mills. Kept in memory, since
+    // the compiler would break vectors that it carries round a loop into single bytes.
+    let least = &mut [[u8::MAX; LANES]; 3];
     mills.for_each_man(
         row,
         #[inline(always)]
         |man, in_mill| {
-            let grades = remnant(row ^ man);
-            loose = lanes(|lane| loose[lane].min(grades[lane] | in_mill[lane]));
-            any = lanes(|lane| any[lane].min(grades[lane]));
-            all_in_mills = lanes(|lane| all_in_mills[lane] & in_mill[lane]);
+            let ([loose, any, all_in_mills], grades) =
+                (std::hint::black_box(&mut *least), *remnant(row ^ man));
+            *loose = lanes(|lane| loose[lane].min(grades[lane] | in_mill[lane]));
+            *any = lanes(|lane| any[lane].min(grades[lane]));
+            *all_in_mills = lanes(|lane| all_in_mills[lane].min(in_mill[lane]));
         },
     );
+    let [loose, any, all_in_mills] = least;
     lanes(|lane| loose[lane].min(any[lane] | !all_in_mills[lane]))
 }
 
@@ -149,13 +150,13 @@ pub(crate) fn place(
     rules: &Rules,
     material: Material,
     paired: &[Grade],
-) -> Result<Grades, BuildError> {
+    table: &mut [Grade],
+) -> Result<(), BuildError> {
     let (before, next) = (layout(rules, material), layout(rules, material.after_move()));
     let after = Layout::open(rules, material.waiter, material.mover + 1);
     let paired: &[u16] = bytemuck::cast_slice(paired);
     let gather = Gather::<_, LANES>::new(&after, &next, paired);
-    let mut table = Grades::new(entries(&before))?;
-    let too_long = tiles::<Lanes>(&before, &mut table).map(|(blocks, tile)| {
+    let too_long = tiles::<Lanes>(&before, table).map(|(blocks, tile)| {
         cpu.run(
             #[inline(always)]
             || {
@@ -187,7 +188,7 @@ pub(crate) fn place(
     });
     match too_long.reduce(|| false, |one, other| one | other) {
         true => Err(BuildError::TooLong(material)),
-        false => Ok(table),
+        false => Ok(()),
     }
 }
 
