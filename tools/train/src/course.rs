@@ -29,18 +29,16 @@ struct Lesson {
 
 /// The placing phase learns from the moving phase, and so comes last. Its one early lesson only
 /// makes the openings of the later games sensible.
-const LESSONS: [Lesson; 7] = [
+const LESSONS: [Lesson; 8] = [
     Lesson { phase: Phase::Moving, positions: 200_000, draws: 3_000_000, rate: 0.008 },
     Lesson { phase: Phase::Placing, positions: 100_000, draws: 2_000_000, rate: 0.008 },
-    Lesson { phase: Phase::Moving, positions: 800_000, draws: 15_000_000, rate: 0.006 },
-    Lesson { phase: Phase::Moving, positions: 1_000_000, draws: 45_000_000, rate: 0.004 },
-    Lesson { phase: Phase::Placing, positions: 300_000, draws: 8_000_000, rate: 0.006 },
-    Lesson { phase: Phase::Placing, positions: 500_000, draws: 12_000_000, rate: 0.004 },
-    Lesson { phase: Phase::Placing, positions: 900_000, draws: 24_000_000, rate: 0.003 },
+    Lesson { phase: Phase::Moving, positions: 600_000, draws: 12_000_000, rate: 0.006 },
+    Lesson { phase: Phase::Moving, positions: 600_000, draws: 18_000_000, rate: 0.004 },
+    Lesson { phase: Phase::Moving, positions: 600_000, draws: 22_000_000, rate: 0.0025 },
+    Lesson { phase: Phase::Placing, positions: 250_000, draws: 6_000_000, rate: 0.006 },
+    Lesson { phase: Phase::Placing, positions: 400_000, draws: 9_000_000, rate: 0.004 },
+    Lesson { phase: Phase::Placing, positions: 600_000, draws: 14_000_000, rate: 0.003 },
 ];
-
-/// The lessons that use no table of the placing phase.
-const EARLY_LESSONS: usize = 4;
 
 /// How often in a lesson the positions outside the tables are labelled afresh. Each time, what the
 /// tables teach travels one search's depth further back.
@@ -85,16 +83,12 @@ impl Course<'_> {
     /// The file of weights after at most so many lessons: the placing network, then the moving one.
     pub fn run(&self, lessons: usize, on_lesson: &dyn Fn(&Progress)) -> Result<Vec<u8>> {
         let (rules, mut random) = (self.tables.rules(), Rng::with_seed(self.seed));
-        let mut evaluator = Evaluator::default();
+        let (tables, mut evaluator) = (self.tables, Evaluator::default());
         let mut pupils = [(); 2]
             .map(|()| Pupil { weights: fit::random_weights(&mut random), exact: Vec::new() });
         for (number, lesson) in LESSONS.into_iter().enumerate().take(lessons) {
             let pupil = &mut pupils[lesson.phase as usize];
             let (games, mut random) = (random.fork(), random.fork());
-            let tables = match number {
-                ..EARLY_LESSONS => &self.tables.without_openings(),
-                _ => self.tables,
-            };
             let leaves = LazyCell::new(|| {
                 let mut player = Player { rules, evaluator: &evaluator, random: games };
                 player.leaves(lesson.phase, self.scaled(lesson.positions))

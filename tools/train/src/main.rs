@@ -20,7 +20,7 @@ use crate::course::Course;
 struct Args {
     #[command(subcommand)]
     command: Command,
-    /// The folder of tables
+    /// The folder of tables. Only those of the moving phase are read
     #[arg(long, value_name = "DIR")]
     db: PathBuf,
     /// Where labelled positions and finished lessons are kept, so that a run can be taken up again
@@ -64,7 +64,7 @@ fn main() -> Result<()> {
     let work = args.work.join(format!("seed-{}", args.seed));
     std::fs::create_dir_all(&work).with_context(|| format!("cannot make {}", work.display()))?;
     for rules in &args.rules {
-        let tables = Tables::open(&args.db, rules);
+        let tables = Tables::open(&args.db, rules).without_openings();
         match args.command {
             Command::Fit { ref out, effort, lessons } => {
                 let course =
