@@ -1,9 +1,5 @@
 //! The evaluation's networks: for each game, that of the placing phase and then that of the moving
-//! phase. With the tables in `DIR`, this remakes them:
-//!
-//! ```text
-//! cargo run --release -p merels-train -- --db DIR fit
-//! ```
+//! phase. `merels-train fit` remakes them; docs/engine.md has the exact commands.
 
 /// The nine board without flying.
 pub static MERELS: &[u8] = include_bytes!("../weights/merels.bin");

@@ -14,6 +14,14 @@ const BATCH: usize = 512;
 /// As many of the first layer's units as fit in the vector registers.
 const STRIP: usize = 64;
 
+/// The share of the gradient that draws a clipped unit of the second layer back between its bounds.
+/// With none, most of those units end up stuck.
+const LEAK: f32 = 0.01;
+
+/// The learning rate of each of [`Weights::parts`]. The second layer's inputs are all positive, so
+/// the steps of its weights add up, and must be smaller.
+const PACES: [f32; 4] = [1.0, 0.25, 1.0, 1.0];
+
 /// Small weights that leave most units between their bounds.
 pub fn random_weights(random: &mut Rng) -> Box<Weights> {
     let mut weights = Weights::zero();
@@ -103,11 +111,17 @@ impl Pass {
         let unclipped = |unit: f32| (unit > 0.0) & (unit < 1.0);
         add(&mut gradient.output, &self.second, error);
         let mut errors = ArrayVec::<_, HIDDEN>::new();
-        for unit in (0..HIDDEN).filter(|&unit| unclipped(self.second[unit])) {
-            let error = error * weights.output[unit];
+        for (unit, &value) in self.second.iter().enumerate() {
+            let mut error = error * weights.output[unit];
+            if unclipped(value) {
+                errors.push((unit, error));
+            } else if (value > 0.0) == (error > 0.0) {
+                error *= LEAK;
+            } else {
+                continue;
+            }
             gradient.biases[unit] += error;
             add(&mut gradient.mix[unit], &self.first, error);
-            errors.push((unit, error));
         }
         for (strip, units) in self.first.as_chunks::<STRIP>().0.iter().enumerate() {
             let mut blame = [0.0; STRIP];
@@ -165,7 +179,8 @@ impl Adam {
     fn step(&mut self, weights: &mut Weights, gradient: &mut Weights, rate: f32) {
         let moments = self.means.parts().into_iter().zip(self.squares.parts());
         let parts = weights.parts().into_iter().zip(gradient.parts()).zip(moments);
-        for (((weights, slopes), (means, squares)), limit) in parts.zip(Weights::LIMITS) {
+        for (part, ((weights, slopes), (means, squares))) in parts.enumerate() {
+            let (rate, limit) = (rate * PACES[part], Weights::LIMITS[part]);
             let moments = means.iter_mut().zip(squares);
             for ((weight, slope), (mean, square)) in weights.iter_mut().zip(slopes).zip(moments) {
                 let slope = std::mem::take(slope) + Self::FLOOR;
