@@ -18,6 +18,7 @@ mod bits;
 mod builder;
 mod chunks;
 mod error;
+mod figures;
 mod find;
 mod folder;
 mod forecast;
@@ -29,6 +30,7 @@ mod packing;
 mod placing;
 mod plan;
 mod store;
+mod tiles;
 mod transpose;
 mod verifier;
 

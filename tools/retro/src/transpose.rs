@@ -5,8 +5,8 @@
 
 use std::ops::Range;
 
+use merels_core::Points;
 use merels_core::cpu::{Bits, prefetch};
-use merels_core::{Army, Points};
 use merels_tables::raw::{Grade, Layout, subsets};
 use rayon::prelude::*;
 
@@ -99,7 +99,7 @@ impl<'a, T, const STRIDE: usize> Gather<'a, T, STRIDE> {
     }
 }
 
-/// The grades of `from` in the order of `to`, where no position has a bar.
+/// The grades of `from` in the order of `to`. Positions with a bar are left out.
 pub(crate) fn into_blocks<const STRIDE: usize>(
     cpu: impl Bits,
     to: &Layout,
@@ -120,47 +120,6 @@ pub(crate) fn into_blocks<const STRIDE: usize>(
                         }
                     }
                 });
-            },
-        );
-    });
-    Ok(turned)
-}
-
-/// The grades of a moving-phase table in the order that fixes its other side.
-pub(crate) fn turn(
-    cpu: impl Bits,
-    to: &Layout,
-    from: &Layout,
-    grades: &[Grade],
-) -> Result<Grades, BuildError> {
-    if !to.has_bars() {
-        return into_blocks::<1>(cpu, to, from, grades);
-    }
-    let mut turned = Grades::new(to.entries())?;
-    let open_rows: Vec<u32> = subsets(to.block(0).free.len(), to.other_men()).collect();
-    chunks::split(to, &mut turned, LANES).into_par_iter().for_each(|chunk| {
-        cpu.run(
-            #[inline(always)]
-            || {
-                let mut sources = Vec::new();
-                for block in chunk.blocks.map(|number| to.block(number)) {
-                    // Unused rows keep a source that is out of range, and become draws.
-                    sources.clear();
-                    sources.resize(block.rows(), usize::MAX);
-                    let mut find = |row: usize, other: Army| {
-                        sources[row] = from.index(cpu, &other, &block.army()).unwrap_or(usize::MAX);
-                        prefetch(grades.as_ptr().wrapping_add(sources[row]));
-                    };
-                    for (row, &set) in open_rows[..block.open_rows].iter().enumerate() {
-                        let men = Points::from_bits(cpu.deposit(set, block.free.bits()));
-                        find(row, Army { men, ..Army::default() });
-                    }
-                    to.for_each_barred(cpu, &block, |row, _, other| find(row, other));
-                    let turned = &mut chunk.grades[block.start - chunk.start..];
-                    for (grade, &source) in turned.iter_mut().zip(&sources) {
-                        *grade = grades.get(source).copied().unwrap_or(Grade::DRAW);
-                    }
-                }
             },
         );
     });

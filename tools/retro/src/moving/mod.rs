@@ -7,8 +7,6 @@
 mod barred;
 mod captures;
 mod edges;
-mod exits;
-mod forward;
 mod levels;
 mod plain;
 mod schedule;
@@ -21,7 +19,6 @@ use merels_tables::Material;
 use merels_tables::raw::{Block, Grade, Layout, subsets};
 
 use self::edges::Edges;
-pub(crate) use self::forward::look_ahead;
 use crate::BuildError;
 use crate::grades::Grades;
 
@@ -36,6 +33,22 @@ pub(crate) fn solve(
     match frames[0].layout.has_bars() {
         false => plain::solve(cpu, frames, smaller, report),
         true => barred::solve(cpu, frames, smaller, report),
+    }
+}
+
+/// The grade of each position's best forward move, given the twin's grades and those after a
+/// capture. All are in their files' order.
+///
+/// From the stored losses it finds a table's wins; from all values it checks them.
+pub(crate) fn look_ahead(
+    cpu: impl Bits,
+    frame: &Frame,
+    twin: &[Grade],
+    smaller: Option<&[Grade]>,
+) -> Result<Grades, BuildError> {
+    match frame.layout.has_bars() {
+        false => plain::look_ahead(cpu, frame, twin, smaller),
+        true => barred::look_ahead(cpu, frame, twin, smaller),
     }
 }
 
@@ -82,8 +95,13 @@ impl Frame {
         if full && self.rules.full_board_draws() { Grade::DRAW } else { Grade::LOST }
     }
 
-    /// Turns grades from this order into the file's.
-    fn turn(&self, cpu: impl Bits, grades: &[Grade]) -> Result<Grades, BuildError> {
-        crate::transpose::turn(cpu, &self.turned, &self.layout, grades)
+    /// Each two points between which the side to move can go.
+    fn ways(&self) -> Vec<Points> {
+        let board = self.layout.board();
+        let from = |from| {
+            let targets = if self.flies { board.points() } else { board.neighbours(from) };
+            targets.filter(move |&to| to > from).map(move |to| Points::from(from) | to)
+        };
+        board.points().flat_map(from).collect()
     }
 }

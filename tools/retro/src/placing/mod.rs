@@ -15,11 +15,10 @@ use rayon::prelude::*;
 use self::mills::TileMills;
 use crate::BuildError;
 use crate::grades::Grades;
+use crate::tiles::{Lanes, entries, lanes, tiles};
 use crate::transpose::{self, BATCH, Gather, LANES};
 
-/// One row of a tile.
-type Lanes = [u8; LANES];
-/// The same with two grades in each lane: the low byte if no man is taken, the high byte if one is.
+/// A row of a tile with two grades in each lane: the low byte if no man is taken, the high byte if one is.
 type Choices = [u16; LANES];
 
 fn layout(rules: &Rules, material: Material) -> Layout {
@@ -29,20 +28,6 @@ fn layout(rules: &Rules, material: Material) -> Layout {
 /// The bytes of a table in tiles.
 pub(crate) fn tiled_len(rules: &Rules, material: Material) -> usize {
     entries(&layout(rules, material))
-}
-
-fn entries(layout: &Layout) -> usize {
-    layout.blocks().next_multiple_of(LANES) * layout.open_rows()
-}
-
-/// Each tile with its blocks. The last may have lanes to spare, which hold nothing of meaning.
-fn tiles<'a, Row: bytemuck::Pod + Send>(
-    layout: &Layout,
-    grades: &'a mut [Grade],
-) -> impl IndexedParallelIterator<Item = (std::ops::Range<usize>, &'a mut [Row])> {
-    let blocks = layout.blocks();
-    let tiles = bytemuck::cast_slice_mut(grades).par_chunks_mut(layout.open_rows()).enumerate();
-    tiles.map(move |(tile, rows)| (tile * LANES..blocks.min((tile + 1) * LANES), rows))
 }
 
 /// Turns a table from its file's order into tiles. Positions with a bar are left out.
@@ -211,14 +196,4 @@ fn take_back(
             *worst = lanes(|lane| worst[lane].min(quiet[lane] ^ change[lane] & in_mill[lane]));
         },
     );
-}
-
-/// A vector, lane by lane. The compiler makes single instructions of these loops.
-#[inline(always)]
-fn lanes<T: Copy + Default>(lane: impl Fn(usize) -> T) -> [T; LANES] {
-    let mut vector = [T::default(); LANES];
-    for (index, element) in vector.iter_mut().enumerate() {
-        *element = lane(index);
-    }
-    vector
 }

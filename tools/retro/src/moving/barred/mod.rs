@@ -5,7 +5,10 @@
 //! same men have the same quiet moves.
 
 mod cells;
+mod exits;
+mod forward;
 mod sweep;
+mod turn;
 
 use std::sync::Arc;
 
@@ -15,9 +18,11 @@ use merels_tables::raw::{Block, Grade};
 use rayon::prelude::*;
 
 use self::cells::Level;
+use self::exits::{BlockExits, Exits};
+pub(super) use self::forward::look_ahead;
 use self::sweep::Sweep;
+use self::turn::turn;
 use super::Frame;
-use super::exits::{BlockExits, Exits};
 use super::levels::{self, Chunk, Inbox, Outbox};
 use super::schedule::Scheduler;
 use crate::grades::Grades;
@@ -28,7 +33,7 @@ const LANES: usize = 16;
 
 /// The bar of a side whose move turned its men from `before` into `after`.
 #[inline(always)]
-pub(super) fn bar_after(board: &Board, before: Points, after: Points) -> Option<Slide> {
+fn bar_after(board: &Board, before: Points, after: Points) -> Option<Slide> {
     let left = (board.in_mills(before) - after).next()?;
     Some(Slide { from: (after - before).next()?, to: left })
 }
@@ -71,7 +76,7 @@ pub(super) fn solve(
         cpu.run(|| cells.iter_mut().for_each(|cell| *cell = cells::close(*cell).0));
         late.into_iter().for_each(|(cell, grade)| cells[cell] = grade.0);
     });
-    frames.iter().zip(tables).map(|(frame, grades)| frame.turn(cpu, &grades)).collect()
+    frames.iter().zip(tables).map(|(frame, grades)| turn(cpu, frame, &grades)).collect()
 }
 
 impl<'a> Run<'a> {

@@ -4,6 +4,7 @@
 //! vector, and a move is an AND and an OR between two rows. There are no counters: a position is won
 //! when a move reaches a loss, and lost when no move escapes the wins.
 
+mod forward;
 mod ledger;
 mod mill_rows;
 mod post;
@@ -17,6 +18,7 @@ use std::sync::Arc;
 use merels_core::cpu::Bits;
 use rayon::prelude::*;
 
+pub(super) use self::forward::look_ahead;
 use self::mill_rows::MillRows;
 use self::tile::Tile;
 use self::word::LANES;
@@ -68,14 +70,17 @@ pub(super) fn solve(
     frames.par_iter().zip(tables).rev().map(write).collect()
 }
 
-/// The captures of the tile that begins at block `first`.
+/// Files the captures of the tile that begins at block `first`, each under the level of its best.
 fn schedule(cpu: impl Bits, frame: &Frame, captures: &Captures<'_>, first: usize) -> Schedule {
     let (mut rows, mut scheduler) = (MillRows::new(frame), Scheduler::default());
     for (lane, number) in (first..frame.layout.blocks()).take(LANES).enumerate() {
         let block = frame.layout.block(number);
         cpu.run(
             #[inline(always)]
-            || rows.schedule(cpu, captures, (lane, &block), &mut scheduler),
+            || {
+                let replies = rows.replies(cpu, captures, &block);
+                scheduler.extend(replies.map(|(row, reply)| (spot(row, lane), reply.before())));
+            },
         );
     }
     scheduler.finish()

@@ -4,8 +4,8 @@ use merels_core::cpu::Bits;
 use merels_core::{Army, Points, Slide};
 use merels_tables::raw::{Block, Closing, Grade, binomial, subsets};
 
-use super::Frame;
-use super::captures::{Captures, Remnant, reset};
+use crate::moving::Frame;
+use crate::moving::captures::{Captures, Remnant, reset};
 
 /// Values the exits of a table.
 pub(super) struct Exits<'a> {
@@ -22,7 +22,7 @@ pub(super) struct BlockExits {
     pub(super) count: Vec<u8>,
     /// The grade of the best of them, or [`Grade::NONE`].
     pub(super) best: Vec<Grade>,
-    /// Under no-return: that move, and the grade of the best of the others.
+    /// That move, and the grade of the best of the others.
     runner_up: Vec<(Option<Slide>, Grade)>,
     /// The movers that can make one closing, their men after it, and the best reply left to the enemy.
     before: Vec<Points>,
@@ -56,9 +56,7 @@ impl<'a> Exits<'a> {
         let layout = &self.frame.layout;
         reset(&mut exits.count, block.open_rows, 0);
         reset(&mut exits.best, block.open_rows, Grade::NONE);
-        if layout.has_bars() {
-            reset(&mut exits.runner_up, block.open_rows, (None, Grade::NONE));
-        }
+        reset(&mut exits.runner_up, block.open_rows, (None, Grade::NONE));
         let remnants = self.captures.remnants(block.army());
         // A man that takes the target of the waiting side's bar lifts the bar.
         let lifted = block
@@ -76,10 +74,9 @@ impl<'a> Exits<'a> {
             for (&men, reply) in exits.before.iter().zip(&exits.replies) {
                 let row = layout.ranks().rank(cpu.extract(men.bits(), block.free.bits()));
                 let (grade, best) = (reply.before(), exits.best[row]);
-                if let Some((slide, second)) = exits.runner_up.get_mut(row) {
-                    *slide = if grade > best { Some(closing.slide(men)) } else { *slide };
-                    *second = grade.min(best).max(*second);
-                }
+                let (slide, second) = &mut exits.runner_up[row];
+                *slide = if grade > best { Some(closing.slide(men)) } else { *slide };
+                *second = grade.min(best).max(*second);
                 exits.best[row] = best.max(grade);
                 exits.count[row] += 1;
             }
@@ -121,14 +118,10 @@ impl<'a> Exits<'a> {
     #[inline(always)]
     fn find_replies(&self, cpu: impl Bits, remnants: &[Remnant<'_>], exits: &mut BlockExits) {
         self.captures.replies(cpu, remnants, &exits.after, &mut exits.replies);
-        if !self.frame.layout.has_bars() {
-            return;
-        }
         // A man that also left a mill may not go back, which is another row.
         let moves = exits.before.iter().zip(&exits.after);
         for ((&before, &men), reply) in moves.zip(&mut exits.replies) {
-            if let bar @ Some(_) = super::barred::bar_after(self.frame.layout.board(), before, men)
-            {
+            if let bar @ Some(_) = super::bar_after(self.frame.layout.board(), before, men) {
                 *reply = self.captures.reply(cpu, remnants, &Army { men, hand: 0, bar });
             }
         }

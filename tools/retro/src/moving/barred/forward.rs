@@ -1,20 +1,17 @@
-//! One ply of look-ahead over a whole table, by forward moves only.
-//!
-//! From the stored losses it finds a table's wins; from all values it checks them.
+//! One ply of look-ahead over a table with bars, position by position.
 
 use merels_core::cpu::Bits;
 use merels_core::{Army, Points};
 use merels_tables::raw::{Block, Grade};
 use rayon::prelude::*;
 
-use super::Frame;
-use super::barred::bar_after;
 use super::exits::{BlockExits, Exits};
+use super::{bar_after, turn};
 use crate::grades::Grades;
+use crate::moving::Frame;
 use crate::{BuildError, chunks};
 
-/// The grade of each position's best move, given the twin's grades and those after a capture. All
-/// three are in their files' order.
+/// As [`crate::moving::look_ahead`].
 pub(crate) fn look_ahead(
     cpu: impl Bits,
     frame: &Frame,
@@ -49,7 +46,7 @@ pub(crate) fn look_ahead(
             },
         );
     });
-    frame.turn(cpu, &best)
+    turn(cpu, frame, &best)
 }
 
 /// The twin's file fixes the side that waits here, so the successors are in the same block, or in
@@ -75,11 +72,8 @@ fn best_quiet_move(
             if !(ends & gaps).is_empty() && !(ends & board.in_mills(after)).is_empty() {
                 return;
             }
-            let (block, bar) = match layout.has_bars() {
-                false => (block, None),
-                true if block.free.contains_all(after) => (block, bar_after(board, men, after)),
-                true => (unbarred, bar_after(board, men, after)),
-            };
+            let block = if block.free.contains_all(after) { block } else { unbarred };
+            let bar = bar_after(board, men, after);
             let row = layout.row(cpu, block, &Army { men: after, hand: 0, bar });
             best = best
                 .max(twin[block.start + row.expect("the bars have different targets")].before());

@@ -1,0 +1,77 @@
+//! Edges and mills among the free points of many blocks.
+//!
+//! Rows number a block's free points, so the same edge is another pair of numbers in another block.
+//! Neighbouring blocks share most pairs, though, and each pair gets a mask of the lanes that have it.
+
+use merels_core::Points;
+use merels_core::cpu::Bits;
+
+use crate::bits::bits;
+
+/// Up to 64 figures, as the bits of a word.
+pub(crate) struct Figures<Mask> {
+    /// For each figure, the lanes that have it.
+    pub(crate) lanes: [Mask; 64],
+    /// For each figure, its free points.
+    pub(crate) points: [u32; 64],
+    /// For each free point, the figures through it.
+    pub(crate) through: [u64; 32],
+}
+
+impl<Mask: Copy + Default> Figures<Mask> {
+    /// Gathers those of the board's `figures` that lie among the `free` points of each lane.
+    pub(crate) fn gather(
+        cpu: impl Bits,
+        figures: &[Points],
+        free: &[Points],
+        insert: fn(&mut Mask, usize),
+    ) -> Vec<Self> {
+        let mut found: Vec<(u32, u32)> = Vec::new();
+        for (lane, &free) in (0..).zip(free) {
+            let within = figures.iter().filter(|&&figure| free.contains_all(figure));
+            found.extend(within.map(|figure| (cpu.extract(figure.bits(), free.bits()), lane)));
+        }
+        found.sort_unstable_by_key(|&(points, _)| points);
+        let mut groups = Vec::new();
+        for (number, same) in found.chunk_by(|one, other| one.0 == other.0).enumerate() {
+            if number % 64 == 0 {
+                groups.push(Self {
+                    lanes: [Mask::default(); 64],
+                    points: [0; 64],
+                    through: [0; 32],
+                });
+            }
+            let (group, member, points) = (&mut groups[number / 64], number % 64, same[0].0);
+            group.points[member] = points;
+            bits(points.into()).for_each(|point| group.through[point] |= 1 << member);
+            same.iter().for_each(|&(_, lane)| insert(&mut group.lanes[member], lane as usize));
+        }
+        groups
+    }
+
+    /// The edges with just one end in a row.
+    #[inline(always)]
+    pub(crate) fn slides(&self, row: u32) -> u64 {
+        bits(row.into()).fold(0, |odd, man| odd ^ self.through[man % 32])
+    }
+
+    /// The mills with at least two points in a row, and those with all three.
+    #[inline(always)]
+    pub(crate) fn mills(&self, row: u32) -> [u64; 2] {
+        let (mut once, mut twice, mut thrice) = (0, 0, 0);
+        for through in bits(row.into()).map(|man| self.through[man % 32]) {
+            (once, twice, thrice) =
+                (once | through, twice | once & through, thrice | twice & through);
+        }
+        [twice, thrice]
+    }
+
+    /// The three free points of a mill.
+    #[inline(always)]
+    pub(crate) fn three_points(&self, mill: usize) -> [usize; 3] {
+        let all = self.points[mill];
+        let last_two = all & all.wrapping_sub(1);
+        [all, last_two, last_two & last_two.wrapping_sub(1)]
+            .map(|rest| rest.trailing_zeros() as usize % 32)
+    }
+}
