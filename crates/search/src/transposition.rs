@@ -174,13 +174,17 @@ mod tests {
     }
 
     #[test]
-    fn racing_threads_in_a_crowded_table_never_get_a_foreign_entry() {
+    fn racing_threads_in_a_crowded_table_never_get_a_foreign_rating() {
         let table = Transpositions::new(1).unwrap();
         let cases: Vec<_> = (0..1 << 18).map(case).collect();
         let churn = || {
             let mut hits = 0;
             for &(key, entry) in cases.iter().chain(cases.iter().rev()) {
-                hits += table.get(key).inspect(|&found| assert_eq!(found, entry)).iter().count();
+                // Only the hints may belong to another entry.
+                if let Some(found) = table.get(key) {
+                    assert_eq!((found.rating, found.bound), (entry.rating, entry.bound));
+                    hits += 1;
+                }
                 table.put(key, entry);
             }
             assert!(hits > 0 && hits < 2 * cases.len());
