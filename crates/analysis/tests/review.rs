@@ -56,10 +56,10 @@ fn verdicts_follow_the_tables_and_survive_a_round_trip() {
 
 #[test]
 fn without_tables_a_verdict_is_an_estimate_and_notes_stay() {
-    let review = search_only("1. a1 b6 2. d1 f4!? {bold} 3. g1xb6");
+    let review = search_only("1. d6 a1 2. b6 g7!? {bold} 3. f6xa1");
     let slip = &review.moves()[3];
     assert_eq!((slip.verdict, slip.is_exact()), (Verdict::Inaccuracy, false));
-    assert_eq!(slip.best.to_text(&Rules::default()), "g1");
+    assert_eq!(slip.best.to_text(&Rules::default()), "f6");
     let annotated = review.annotated();
     let note = &annotated.notes()[3];
     assert_eq!(note.mark(), Some("!?"));
