@@ -35,13 +35,14 @@ pub struct Forecast {
 
 /// For each entry that a step works on: nanoseconds of one core, and bytes of memory.
 fn rates(rules: &Rules, step: Step) -> (f64, f64) {
-    let bars = if rules.no_return() && step.material().is_moving() { 2.0 } else { 1.0 };
+    let barred = rules.no_return() && step.material().is_moving();
     match step {
         Step::Read(material) if !material.is_moving() => (1.0, 1.0),
-        Step::Read(_) | Step::Check(_) => (25.0 * bars, 5.0),
-        Step::Solve(_) => (35.0 * bars, 4.0),
-        Step::Tile(_) => (3.0, 2.0),
-        Step::Place(_) => (6.0, 4.5),
+        Step::Read(_) | Step::Check(_) => (if barred { 70.0 } else { 30.0 }, 5.0),
+        Step::Solve(_) if barred => (130.0, 4.0),
+        Step::Solve(_) => (55.0, 4.8),
+        Step::Tile(_) => (10.0, 2.0),
+        Step::Place(_) => (18.0, 5.0),
     }
 }
 

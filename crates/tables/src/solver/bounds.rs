@@ -1,6 +1,6 @@
 //! What the solver has proved so far, by position and up to symmetry.
 
-use merels_core::{Move, Position, Rules, Symmetry, Value};
+use merels_core::{Board, Move, Position, Rules, Symmetry, Value, cpu};
 
 use crate::index::{Classes, Orbit};
 
@@ -14,7 +14,7 @@ pub(super) struct Key {
     /// All of the position, so two never collide. The hands are in the top byte.
     bits: u64,
     symmetry: &'static Symmetry,
-    board: &'static merels_core::Board,
+    board: &'static Board,
 }
 
 impl Key {
@@ -67,6 +67,14 @@ struct Entry {
     best: u16,
 }
 
+fn value(bound: u16) -> Value {
+    match bound {
+        u16::MAX => Value::Draw,
+        plies if plies.is_multiple_of(2) => Value::Loss(plies),
+        plies => Value::Win(plies),
+    }
+}
+
 /// Two entries a bucket: the one with more men in hand, which cost more to prove, and the latest.
 pub(super) struct Bounds {
     buckets: Vec<[Entry; 2]>,
@@ -81,17 +89,23 @@ impl Default for Bounds {
 
 impl Bounds {
     pub(super) fn get(&self, key: &Key) -> Known {
-        let value = |plies: u16| match plies {
-            u16::MAX => Value::Draw,
-            _ if plies.is_multiple_of(2) => Value::Loss(plies),
-            _ => Value::Win(plies),
-        };
-        let entry = self.buckets[self.bucket(key.bits)].iter().find(|entry| entry.key == key.bits);
-        entry.map_or(Known::NOTHING, |entry| Known {
+        self.entry(key).map_or(Known::NOTHING, |entry| Known {
             lower: value(entry.bounds[0]),
             upper: value(entry.bounds[1]),
             best: Move::from_bits(entry.best).and_then(|best| key.to_position(best)),
         })
+    }
+
+    pub(super) fn upper(&self, key: &Key) -> Value {
+        self.entry(key).map_or(Known::NOTHING.upper, |entry| value(entry.bounds[1]))
+    }
+
+    pub(super) fn prefetch(&self, key: &Key) {
+        cpu::prefetch(&self.buckets[self.bucket(key.bits)]);
+    }
+
+    fn entry(&self, key: &Key) -> Option<&Entry> {
+        self.buckets[self.bucket(key.bits)].iter().find(|entry| entry.key == key.bits)
     }
 
     pub(super) fn put(&mut self, key: &Key, known: Known) {

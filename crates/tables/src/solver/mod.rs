@@ -25,6 +25,8 @@ pub struct Solver {
     rules: Rules,
     prober: Prober,
     bounds: Bounds,
+    /// By the men in hand, the last move that was enough.
+    killers: [Option<Move>; 25],
     nodes: u64,
     table_hits: u64,
     node_limit: u64,
@@ -40,6 +42,7 @@ impl Solver {
             rules: *tables.rules(),
             prober: Prober::with_cache(tables, CACHE),
             bounds: Bounds::default(),
+            killers: [None; _],
             nodes: 0,
             table_hits: 0,
             node_limit: u64::MAX,
@@ -148,7 +151,7 @@ impl Solver {
         value: Value,
     ) -> Result<Option<Move>, SolveError> {
         self.begin(position)?;
-        for played in order::moves(position, &self.rules, None) {
+        for played in order::moves(position, &self.rules, None, None) {
             if self.test_move(position, played, value)? >= value {
                 return Ok(Some(played));
             }
@@ -193,11 +196,18 @@ impl Solver {
             return Ok(known.upper);
         }
 
+        let in_hand = usize::from(material.mover_hand + material.waiter_hand);
+        let mut moves = order::moves(position, &self.rules, known.best, self.killers[in_hand]);
+        if in_hand > 1
+            && let Some(place) = self.already_proved(position, &moves, target)
+        {
+            moves.swap(0, place);
+        }
         let mut best = Value::Loss(0);
-        for played in order::moves(position, &self.rules, known.best) {
+        for played in moves {
             best = best.max(self.test_move(position, played, target)?);
             if best >= target {
-                known.best = Some(played);
+                (known.best, self.killers[in_hand]) = (Some(played), Some(played));
                 break;
             }
         }
@@ -206,6 +216,16 @@ impl Solver {
             self.bounds.put(&key, known);
         }
         Ok(best)
+    }
+
+    /// The first move that is known to be worth `target`. Placings commute, so there often is one.
+    fn already_proved(&self, position: &Position, moves: &[Move], target: Value) -> Option<usize> {
+        let key =
+            |&played: &Move| Key::of(&position.play_unchecked(played, &self.rules), &self.rules);
+        let keys: Vec<Option<Key>> = moves.iter().map(key).collect();
+        keys.iter().flatten().for_each(|key| self.bounds.prefetch(key));
+        keys.iter()
+            .position(|key| key.is_some_and(|key| self.bounds.upper(&key).before() >= target))
     }
 
     /// As [`Solver::test`], for one move.

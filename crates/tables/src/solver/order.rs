@@ -2,12 +2,18 @@
 
 use merels_core::{Move, MoveList, Position, Rules};
 
-/// The legal moves, the likeliest to be best first.
-pub(super) fn moves(position: &Position, rules: &Rules, first: Option<Move>) -> MoveList {
+/// The legal moves, the likeliest to be best first. `proven` was best here before, and `killer` was
+/// enough in the last position with these hands.
+pub(super) fn moves(
+    position: &Position,
+    rules: &Rules,
+    proven: Option<Move>,
+    killer: Option<Move>,
+) -> MoveList {
     let mut moves = position.moves(rules);
-    moves.sort_by_cached_key(|&played| match Some(played) == first {
-        true => i32::MIN,
-        false => -promise(position, played, rules),
+    moves.sort_by_cached_key(|&played| match Some(played) {
+        played if played == proven => i32::MIN,
+        same => -promise(position, played, rules) - 8 * i32::from(same == killer),
     });
     moves
 }
@@ -21,5 +27,6 @@ fn promise(position: &Position, played: Move, rules: &Rules) -> i32 {
     let gaps = |men| (board.completions(men) & empty).len() as i32;
     let room = |men| (board.adjacent(men) & empty).len() as i32;
     let captured = i32::from(played.capture().is_some());
-    40 * captured + 8 * gaps(own) - 30 * gaps(enemy) + 3 * (room(own) - room(enemy))
+    let ways = board.neighbours(played.to()).len() as i32;
+    40 * captured + 12 * gaps(own) - 30 * gaps(enemy) + 4 * (room(own) - room(enemy)) + 7 * ways
 }

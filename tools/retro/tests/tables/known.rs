@@ -80,3 +80,14 @@ fn a_table_whose_successor_is_missing_stays_unchecked() {
     assert_eq!(verdict.sound, [Material::moving(3, 3)]);
     assert_eq!(verdict.unchecked, [Material::moving(4, 3), Material::moving(4, 4)]);
 }
+
+#[test]
+fn the_built_in_openings_need_no_folder() {
+    for name in ["merels", "standard"] {
+        let (folder, rules) = (tempfile::tempdir().unwrap(), name.parse().unwrap());
+        let (tables, start) = (Tables::open(folder.path(), &rules), Position::start(&rules));
+        assert!(tables.is_empty() && tables.solves(&start));
+        let moves = Solver::new(&tables).move_values(&start).unwrap();
+        assert_eq!((moves.len(), moves[0].1), (24, Value::Draw), "{name}");
+    }
+}
