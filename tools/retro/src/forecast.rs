@@ -41,7 +41,7 @@ fn rates(rules: &Rules, step: Step) -> (f64, f64) {
         Step::Read(_) | Step::Check(_) => (if barred { 70.0 } else { 30.0 }, 5.0),
         Step::Solve(_) if barred => (130.0, 4.0),
         Step::Solve(_) => (55.0, 4.8),
-        Step::Tile(_) => (10.0, 2.0),
+        Step::Turn(_) => (10.0, 2.0),
         Step::Place(_) => (18.0, 5.0),
     }
 }
@@ -50,7 +50,7 @@ fn entries(rules: &Rules, step: Step) -> f64 {
     match step {
         Step::Check(material) => Product::Blocks(material).bytes(rules) as f64,
         // The work is in the successors, of which early tables have more than of their own.
-        Step::Place(material) => Product::Tiles(material.after_move()).bytes(rules) as f64,
+        Step::Place(material) => Product::Runs(material.after_move()).bytes(rules) as f64,
         _ => step.outputs().into_iter().map(|product| product.bytes(rules) as f64).sum(),
     }
 }

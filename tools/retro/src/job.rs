@@ -75,8 +75,8 @@ impl Job<'_> {
         report: &(dyn Fn(f64) + Sync),
     ) -> Result<(), BuildError> {
         let rules = self.rules;
-        let smaller = |store: &mut Store<'_>, material: Material, form: fn(Material) -> Product| {
-            material.after_capture().map(|smaller| store.take(form(smaller))).transpose()
+        let smaller = |store: &mut Store<'_>, material: Material| {
+            material.after_capture().map(|smaller| store.take(Product::Blocks(smaller))).transpose()
         };
         match step {
             Step::Read(material) => {
@@ -86,7 +86,7 @@ impl Job<'_> {
                 let twins = twins(material);
                 let frames: Vec<Frame> =
                     twins.par_iter().map(|&it| Frame::new(rules, it)).collect();
-                let exits = twins.iter().map(|&it| smaller(store, it, Product::Blocks));
+                let exits = twins.iter().map(|&it| smaller(store, it));
                 let exits = exits.collect::<Result<_, _>>()?;
                 let solved =
                     moving::solve(cpu, &frames, exits, &|share| report(0.25 + 0.6 * share))?;
@@ -99,41 +99,60 @@ impl Job<'_> {
             }
             Step::Check(material) => {
                 let twin = store.take(Product::Blocks(material.after_move()))?;
-                let smaller = smaller(store, material, Product::Blocks)?;
+                let smaller = smaller(store, material)?;
                 let smaller = smaller.as_ref().map(|grades| &grades[..]);
                 sink(
                     material,
                     &moving::look_ahead(cpu, &Frame::new(rules, material), &twin, smaller)?,
                 )?;
             }
-            Step::Tile(material) => {
-                let tiles = placing::into_tiles(
-                    cpu,
-                    rules,
-                    material,
-                    &store.take(Product::Blocks(material))?,
-                )?;
-                store.put(Product::Tiles(material), tiles);
+            Step::Turn(material) => {
+                let blocks = store.take(Product::Blocks(material))?;
+                let mut runs = store.allocate(placing::runs_len(rules, material))?;
+                placing::into_runs(cpu, rules, material, (&blocks, &mut runs));
+                store.recycle(blocks);
+                store.put(Product::Runs(material), runs);
             }
             Step::Place(material) => {
-                let next = material.after_move();
-                let quiet = store.take(Product::Tiles(next))?;
-                let smaller = smaller(store, material, Product::Tiles)?;
-                let mut paired = store.allocate(2 * quiet.len())?;
-                let captured = smaller.as_ref().map(|grades| &grades[..]);
-                placing::pair_with_captures(cpu, rules, next, (&quiet, captured), &mut paired);
-                smaller.into_iter().chain([quiet]).for_each(|grades| store.recycle(grades));
-                let mut tiles = store.allocate(placing::tiled_len(rules, material))?;
-                placing::place(cpu, rules, material, &paired, &mut tiles)?;
-                store.recycle(paired);
+                let runs = place(cpu, rules, material, store)?;
                 if self.plan.goals.contains(&material) {
-                    sink(material, &placing::into_blocks(cpu, rules, material, &tiles)?)?;
+                    let mut blocks = store.allocate(Table::layout_of(rules, material).entries())?;
+                    placing::into_blocks(cpu, rules, material, (&runs, &mut blocks));
+                    sink(material, &blocks)?;
+                    store.recycle(blocks);
                 }
-                store.put(Product::Tiles(material), tiles);
+                store.put(Product::Runs(material), runs);
             }
         }
         Ok(())
     }
+}
+
+/// A placing-phase table, from its successors.
+fn place(
+    cpu: impl Bits,
+    rules: &Rules,
+    material: Material,
+    store: &mut Store<'_>,
+) -> Result<Grades, BuildError> {
+    let next = material.after_move();
+    let quiet = store.take(Product::Runs(next))?;
+    let mut captured = store.allocate(quiet.len())?;
+    match material.after_capture() {
+        Some(smaller) => {
+            let smaller = store.take(Product::Runs(smaller))?;
+            placing::capture(cpu, rules, next, &smaller, &mut captured);
+            store.recycle(smaller);
+        }
+        // With no man on the board a mill takes nothing; else it ends the game.
+        None if next.mover == 0 => captured.copy_from_slice(&quiet),
+        None => captured.par_chunks_mut(1 << 16).for_each(|grades| grades.fill(Grade::LOST)),
+    }
+    let mut runs = store.allocate(placing::runs_len(rules, material))?;
+    placing::place(cpu, rules, material, [&quiet, &captured], &mut runs)?;
+    store.recycle(quiet);
+    store.recycle(captured);
+    Ok(runs)
 }
 
 /// All of a table's grades, from the files.

@@ -18,7 +18,6 @@ mod bits;
 mod builder;
 mod chunks;
 mod error;
-mod figures;
 mod find;
 mod folder;
 mod forecast;
@@ -30,8 +29,6 @@ mod packing;
 mod placing;
 mod plan;
 mod store;
-mod tiles;
-mod transpose;
 mod verifier;
 
 pub use builder::Builder;

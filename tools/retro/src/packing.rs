@@ -63,20 +63,8 @@ pub(crate) fn count(layout: &Layout, grades: &[Grade]) -> Counts {
     const RUN: usize = 64;
     let classes = layout.classes().leaders().len();
     let count_run = |first: usize| {
-        // Four tallies, so that a run of one grade does not wait on a single counter.
-        let mut tallies = [[0u64; 256]; 4];
-        for block in (first..classes.min(first + RUN)).map(|class| layout.block(class)) {
-            let weight = layout.weight(&block);
-            let (quads, rest) = grades[block.start..][..block.open_rows].as_chunks::<4>();
-            for quad in quads {
-                tallies
-                    .iter_mut()
-                    .zip(quad)
-                    .for_each(|(tally, grade)| tally[usize::from(grade.0)] += weight);
-            }
-            rest.iter().for_each(|grade| tallies[0][usize::from(grade.0)] += weight);
-        }
-        tallies.into_iter().fold([0; 256], add)
+        let blocks = (first..classes.min(first + RUN)).map(|class| layout.block(class));
+        tally(blocks.map(|block| (&grades[block.start..][..block.open_rows], layout.weight(&block))))
     };
     let tally = (0..classes).into_par_iter().step_by(RUN).map(count_run).reduce(|| [0; 256], add);
     let of = |grade: Grade| tally[usize::from(grade.0)];
@@ -84,6 +72,20 @@ pub(crate) fn count(layout: &Layout, grades: &[Grade]) -> Counts {
         (0..=Grade::MAX_PLIES as u8).map(Grade::ending_in).map(of).collect();
     by_plies.truncate(by_plies.iter().rposition(|&count| count > 0).map_or(0, |last| last + 1));
     Counts { draws: of(Grade::DRAW), by_plies }
+}
+
+/// How often each grade occurs in some runs, each with a weight.
+pub(crate) fn tally<'a>(runs: impl Iterator<Item = (&'a [Grade], u64)>) -> [u64; 256] {
+    // Four tallies, so that a run of one grade does not wait on a single counter.
+    let mut tallies = [[0u64; 256]; 4];
+    for (grades, weight) in runs {
+        let (quads, rest) = grades.as_chunks::<4>();
+        for quad in quads {
+            tallies.iter_mut().zip(quad).for_each(|(tally, grade)| tally[usize::from(grade.0)] += weight);
+        }
+        rest.iter().for_each(|grade| tallies[0][usize::from(grade.0)] += weight);
+    }
+    tallies.into_iter().fold([0; 256], add)
 }
 
 fn add(one: [u64; 256], other: [u64; 256]) -> [u64; 256] {

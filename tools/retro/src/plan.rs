@@ -31,14 +31,14 @@ pub(crate) enum Product {
     /// In its file's order, wins included.
     Blocks(Material),
     /// In the placing phase's order.
-    Tiles(Material),
+    Runs(Material),
 }
 
 impl Product {
     pub(crate) fn bytes(self, rules: &Rules) -> u64 {
         match self {
             Self::Blocks(material) => Table::layout_of(rules, material).entries() as u64,
-            Self::Tiles(material) => placing::tiled_len(rules, material) as u64,
+            Self::Runs(material) => placing::runs_len(rules, material) as u64,
         }
     }
 }
@@ -52,8 +52,8 @@ pub(crate) enum Step {
     Solve(Material),
     /// Holds a moving-phase table against its successors.
     Check(Material),
-    /// Turns a table into tiles.
-    Tile(Material),
+    /// Turns a table into the placing phase's order.
+    Turn(Material),
     /// Works out a placing-phase table from its successors.
     Place(Material),
 }
@@ -78,7 +78,7 @@ impl Step {
         let (Self::Read(material)
         | Self::Solve(material)
         | Self::Check(material)
-        | Self::Tile(material)
+        | Self::Turn(material)
         | Self::Place(material)) = self;
         material
     }
@@ -93,8 +93,8 @@ impl Step {
                 .map(Product::Blocks)
                 .collect(),
             Self::Check(material) => successors(material).map(Product::Blocks).collect(),
-            Self::Tile(material) => vec![Product::Blocks(material)],
-            Self::Place(material) => successors(material).map(Product::Tiles).collect(),
+            Self::Turn(material) => vec![Product::Blocks(material)],
+            Self::Place(material) => successors(material).map(Product::Runs).collect(),
         }
     }
 
@@ -104,7 +104,7 @@ impl Step {
             Self::Read(material) => vec![Product::Blocks(material)],
             Self::Solve(material) => twins(material).into_iter().map(Product::Blocks).collect(),
             Self::Check(_) => Vec::new(),
-            Self::Tile(material) | Self::Place(material) => vec![Product::Tiles(material)],
+            Self::Turn(material) | Self::Place(material) => vec![Product::Runs(material)],
         }
     }
 
@@ -116,12 +116,12 @@ impl Step {
         let (in_hand, [mover, waiter]) =
             (material.mover_hand + material.waiter_hand, material.totals());
         let totals = match self {
-            Self::Tile(_) | Self::Place(_) if in_hand % 2 == 1 => [waiter, mover],
-            Self::Tile(_) | Self::Place(_) => [mover, waiter],
+            Self::Turn(_) | Self::Place(_) if in_hand % 2 == 1 => [waiter, mover],
+            Self::Turn(_) | Self::Place(_) => [mover, waiter],
             _ if in_hand > 0 => [mover, waiter],
             _ => [mover.max(waiter), mover.min(waiter)],
         };
-        (in_hand > 0 || matches!(self, Self::Tile(_)), totals, in_hand, self)
+        (in_hand > 0 || matches!(self, Self::Turn(_)), totals, in_hand, self)
     }
 }
 
@@ -163,8 +163,8 @@ impl Plan {
                 waiting.extend(step.inputs().into_iter().map(|input| match input {
                     Product::Blocks(it) if readable(it) => Step::Read(it),
                     Product::Blocks(it) => Step::solving(it),
-                    Product::Tiles(it) if it.is_moving() || readable(it) => Step::Tile(it),
-                    Product::Tiles(it) => Step::Place(it),
+                    Product::Runs(it) if it.is_moving() || readable(it) => Step::Turn(it),
+                    Product::Runs(it) => Step::Place(it),
                 }));
             }
         }

@@ -1,7 +1,9 @@
 //! The ways in which a move can close a mill. They are a table's exits, and the only moves that the
 //! no-return variation can bar.
 
-use merels_core::{Board, Point, Points, Slide};
+use std::ops::Index;
+
+use merels_core::{Board, Point, Points, Slide, Symmetry};
 
 /// A way to close one mill.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,6 +34,13 @@ impl Closing {
     pub fn slide(&self, men: Points) -> Slide {
         let from = self.from.or((men - self.pair).next()).unwrap_or(self.to);
         Slide { from, to: self.to }
+    }
+
+    /// Its image.
+    #[must_use]
+    pub fn mapped(&self, symmetry: &Symmetry) -> Self {
+        let from = self.from.map(|from| symmetry.point(from));
+        Self { to: symmetry.point(self.to), from, pair: symmetry.points(self.pair) }
     }
 }
 
@@ -69,13 +78,13 @@ impl Closings {
 
     /// The closings that need none of the `taken` points.
     #[inline]
-    pub fn avoiding(&self, taken: Points) -> u128 {
+    pub(super) fn avoiding(&self, taken: Points) -> u128 {
         taken.fold((1 << self.list.len()) - 1, |set, point| set & !self.using[point.index()])
     }
 
     /// The closings that end on one of `targets`.
     #[inline(always)]
-    pub fn ending_on(&self, targets: Points) -> u128 {
+    fn ending_on(&self, targets: Points) -> u128 {
         targets.fold(0, |set, point| set | self.ending[point.index()])
     }
 
@@ -98,13 +107,29 @@ impl Closings {
         })
     }
 
+    /// The pairs of the earlier closings that are the same slide as this one.
+    pub fn earlier_pairs(&self, number: usize) -> impl Iterator<Item = Points> {
+        let Closing { to, from, .. } = self.list[number];
+        let earlier = self.list[..number].iter().rev();
+        earlier.take_while(move |it| from.is_some() && (it.to, it.from) == (to, from)).map(|it| it.pair)
+    }
+
     /// The moves that close a mill for `men` on one of `targets`, each once and in order.
     #[inline]
-    pub fn slides(&self, men: Points, targets: Points) -> impl Iterator<Item = Slide> {
+    pub(super) fn slides(&self, men: Points, targets: Points) -> impl Iterator<Item = Slide> {
         let mut last = None;
         self.each(self.ending_on(targets))
             .filter(move |(_, closing)| men.contains_all(closing.men()))
             .map(move |(_, closing)| closing.slide(men))
             .filter(move |&slide| last.replace(slide) != Some(slide))
+    }
+}
+
+impl Index<usize> for Closings {
+    type Output = Closing;
+
+    #[inline(always)]
+    fn index(&self, number: usize) -> &Closing {
+        &self.list[number]
     }
 }

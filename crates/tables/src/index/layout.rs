@@ -22,9 +22,9 @@ pub struct Block {
     /// Its rows in which the other side has no bar. They come first.
     pub open_rows: usize,
     /// The closings that can bar the other side here.
-    closings: u128,
+    pub closings: u128,
     /// The rows that each of them has.
-    rows_per_closing: usize,
+    pub rows_per_closing: usize,
 }
 
 impl Block {
@@ -46,8 +46,6 @@ struct Barred {
     blocks: Vec<Block>,
     /// For each class, its first block with a bar.
     firsts: Vec<u32>,
-    /// Ranks the other side's men that a bar leaves free to stand anywhere.
-    ranks: &'static Ranks,
 }
 
 /// The order of the positions with some men fixed and some others on the free points.
@@ -55,6 +53,8 @@ pub struct Layout {
     board: &'static Board,
     classes: Classes,
     ranks: &'static Ranks,
+    /// Ranks the other side's men that a bar leaves free to stand anywhere.
+    loose_ranks: &'static Ranks,
     other_men: usize,
     open_rows: usize,
     closings: Closings,
@@ -72,6 +72,7 @@ impl Layout {
             board,
             classes,
             ranks: Ranks::of(other_men),
+            loose_ranks: Ranks::of(other_men),
             other_men,
             open_rows,
             closings: Closings::new(board, rules.flying() && other_men == 3),
@@ -117,8 +118,8 @@ impl Layout {
             blocks.extend(bars.map(|bar| block(men, Some(bar))));
         }
         firsts.push(blocks.len() as u32);
-        self.barred = Some(Barred { blocks, firsts, ranks: Ranks::of(loose_men) });
-        self.len = len;
+        self.barred = Some(Barred { blocks, firsts });
+        (self.loose_ranks, self.len) = (Ranks::of(loose_men), len);
     }
 
     /// The number of entries.
@@ -221,12 +222,16 @@ impl Layout {
         let Some(bar) = other.bar else {
             return Some(self.ranks.rank(cpu.extract(other.men.bits(), block.free.bits())));
         };
-        let (number, closing) = self.closings.find(other.men, bar)?;
-        let loose = cpu.extract(other.men.bits(), (block.free - closing.points()).bits());
-        let earlier = (block.closings & ((1 << number) - 1)).count_ones() as usize;
-        let rank = self.barred.as_ref()?.ranks.rank(loose);
-        (block.closings >> number & 1 != 0)
-            .then_some(block.open_rows + earlier * block.rows_per_closing + rank)
+        let (number, _) = self.closings.find(other.men, bar)?;
+        (block.closings >> number & 1 != 0).then(|| self.barred_row(cpu, block, number, other.men))
+    }
+
+    /// The row of `men` that may not make one of a block's closings.
+    #[inline(always)]
+    pub fn barred_row(&self, cpu: impl Bits, block: &Block, closing: usize, men: Points) -> usize {
+        let loose = cpu.extract(men.bits(), (block.free - self.closings[closing].points()).bits());
+        let earlier = (block.closings & ((1 << closing) - 1)).count_ones() as usize;
+        block.open_rows + earlier * block.rows_per_closing + self.loose_ranks.rank(loose)
     }
 
     /// The index of a position.
@@ -245,41 +250,8 @@ impl Layout {
         };
         let (nth, rank) =
             (barred_row / block.rows_per_closing, barred_row % block.rows_per_closing);
-        let (number, _) = self.closings.each(block.closings).nth(nth)?;
-        self.barred_side(cpu, block, number, self.barred.as_ref()?.ranks.unrank(rank))
-    }
-
-    /// Calls `visit` with each row of a block in which the other side has a bar, the number of
-    /// the barred closing, and that side.
-    #[inline(always)]
-    pub fn for_each_barred(
-        &self,
-        cpu: impl Bits,
-        block: &Block,
-        mut visit: impl FnMut(usize, usize, Army),
-    ) {
-        let mut row = block.open_rows;
-        for (number, closing) in self.closings.each(block.closings) {
-            let loose_points = block.free.len() - closing.points().len();
-            for loose in super::subsets(loose_points, self.other_men - closing.men().len()) {
-                if let Some(army) = self.barred_side(cpu, block, number, loose) {
-                    visit(row, number, army);
-                }
-                row += 1;
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn barred_side(
-        &self,
-        cpu: impl Bits,
-        block: &Block,
-        number: usize,
-        loose: u32,
-    ) -> Option<Army> {
-        let (_, closing) = self.closings.each(1 << number).next()?;
-        let loose = cpu.deposit(loose, (block.free - closing.points()).bits());
+        let (number, closing) = self.closings.each(block.closings).nth(nth)?;
+        let loose = cpu.deposit(self.loose_ranks.unrank(rank), (block.free - closing.points()).bits());
         let men = closing.men() | Points::from_bits(loose);
         let bar = closing.slide(men);
         (self.closings.find(men, bar)?.0 == number).then_some(Army { men, hand: 0, bar: Some(bar) })

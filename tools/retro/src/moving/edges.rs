@@ -2,8 +2,6 @@
 
 use merels_core::{Board, Points};
 
-use crate::bits::bits;
-
 /// Finds all slides between two sets of points at once, with no loop over men.
 pub(super) struct Edges {
     /// For each byte of a set, the edges that touch it.
@@ -43,37 +41,5 @@ impl Edges {
     #[inline(always)]
     pub(super) fn ends(&self, edge: usize) -> Points {
         self.ends[edge % 64]
-    }
-
-    /// Calls `visit` with both ends of each slide, or flight, between two sets.
-    #[inline(always)]
-    pub(super) fn for_each(
-        &self,
-        flies: bool,
-        men: Points,
-        empty: Points,
-        mut visit: impl FnMut(Points),
-    ) {
-        if flies {
-            for man in men {
-                for target in empty {
-                    visit(Points::from(man) | target);
-                }
-            }
-        } else {
-            for edge in bits(self.between(men, empty)) {
-                visit(self.ends(edge));
-            }
-        }
-    }
-
-    /// The number of slides, or flights, between two sets.
-    #[inline(always)]
-    pub(super) fn count(&self, flies: bool, men: Points, empty: Points) -> u8 {
-        (if flies {
-            men.len() * empty.len()
-        } else {
-            self.between(men, empty).count_ones() as usize
-        }) as u8
     }
 }

@@ -12,7 +12,6 @@ use merels_tables::raw::Grade;
 use rayon::prelude::*;
 
 use super::Frame;
-use super::schedule::Schedule;
 use crate::BuildError;
 
 /// A run of blocks, which one thread owns for a level.
@@ -20,30 +19,15 @@ pub(super) trait Chunk: Send {
     /// What a thread keeps from one chunk to the next.
     type Scratch: Default + Send;
 
+    /// The number of levels up to its last exit.
+    fn levels(&self) -> usize;
+
     /// Solves its positions that end in so many plies, posts them, and gives their number.
-    fn advance(
-        &mut self,
-        level: Inbox<'_>,
-        scratch: &mut Self::Scratch,
-        twin: &mut Outbox,
-    ) -> usize;
+    fn advance(&mut self, plies: u8, letters: Letters<'_>, scratch: &mut Self::Scratch, twin: &mut Outbox) -> usize;
 }
 
-/// What a chunk hears at one level.
-#[derive(Clone, Copy)]
-pub(super) struct Inbox<'a> {
-    pub(super) plies: u8,
-    /// Its captures that end the game in so many plies.
-    pub(super) due: &'a [u32],
-    /// From each thread, the twin's positions that end one ply sooner.
-    pub(super) letters: &'a [&'a [u32]],
-}
-
-impl Inbox<'_> {
-    pub(super) fn len(&self) -> usize {
-        self.due.len() + self.letters.iter().map(|letters| letters.len()).sum::<usize>()
-    }
-}
+/// From each thread, the twin's positions that end one ply sooner.
+pub(super) type Letters<'a> = &'a [&'a [u32]];
 
 /// One thread's letters to the chunks of one table.
 pub(super) struct Outbox(Vec<Vec<u32>>);
@@ -71,7 +55,7 @@ impl Outbox {
 /// Takes each table's chunks through all levels.
 pub(super) fn run<C: Chunk>(
     frames: &[Frame],
-    tables: &mut [Vec<(C, Schedule)>],
+    tables: &mut [Vec<C>],
     report: &(dyn Fn(f64) + Sync),
 ) -> Result<(), BuildError> {
     // By thread, then by the table that the letters go to.
@@ -83,7 +67,7 @@ pub(super) fn run<C: Chunk>(
     let (mut arriving, mut leaving) = (mail(), mail());
     let mut scratches: Vec<C::Scratch> = leaving.iter().map(|_| C::Scratch::default()).collect();
     let scheduled =
-        tables.iter().flatten().map(|(_, schedule)| schedule.levels()).max().unwrap_or(0);
+        tables.iter().flatten().map(C::levels).max().unwrap_or(0);
     let entries: usize = frames.iter().map(|frame| frame.layout.entries()).sum();
 
     // The table with fewer chunks has the larger ones, and they go first. Only one thread takes a
@@ -105,21 +89,16 @@ pub(super) fn run<C: Chunk>(
             while let Some((table, number, task)) =
                 tasks.get(next_task.fetch_add(1, Ordering::Relaxed))
             {
-                let (chunk, schedule) = &mut **task.lock().expect("no thread panicked");
+                let chunk = &mut **task.lock().expect("no thread panicked");
                 letters.clear();
                 letters.extend(arriving.iter().map(|outboxes| &*outboxes[*table].0[*number]));
-                let inbox = Inbox { plies, due: schedule.due(plies), letters: &letters };
-                if plies == 0 || inbox.len() > 0 {
-                    solved +=
-                        chunk.advance(inbox, scratch, &mut outboxes[frames.len() - 1 - table]);
-                    schedule.pass(plies);
-                }
+                solved += chunk.advance(plies, &letters, scratch, &mut outboxes[frames.len() - 1 - table]);
             }
             solved
         };
         let solved: usize =
             leaving.par_iter_mut().zip(&mut scratches).with_max_len(1).map(work).sum();
-        if solved > 0 && usize::from(plies) > Grade::MAX_PLIES {
+        if usize::from(plies) > Grade::MAX_PLIES && (solved > 0 || scheduled > usize::from(plies) + 1) {
             return Err(BuildError::TooLong(frames[0].material));
         }
         if solved == 0 && usize::from(plies) + 1 >= scheduled {

@@ -8,6 +8,8 @@ mod barred;
 mod captures;
 mod edges;
 mod levels;
+mod list;
+mod mill_rows;
 mod plain;
 mod schedule;
 
@@ -64,6 +66,15 @@ pub(crate) struct Frame {
     flies: bool,
     /// The rows without a bar, as sets of free points. A block with fewer has the first of them.
     open_rows: Vec<u32>,
+    /// Likewise for the rows of one bar.
+    loose_rows: Vec<u32>,
+}
+
+/// The sets of the other side's men that a closing leaves free to stand anywhere.
+fn loose_rows(layout: &Layout) -> Vec<u32> {
+    let closing = &layout.closings()[0];
+    let room = layout.block(0).free.len() - closing.points().len();
+    subsets(room, layout.other_men() - closing.men().len()).collect()
 }
 
 impl Frame {
@@ -76,16 +87,17 @@ impl Frame {
             edges: Edges::new(rules.board()),
             flies: rules.flying() && material.mover == 3,
             open_rows: subsets(layout.block(0).free.len(), material.mover.into()).collect(),
+            loose_rows: loose_rows(&layout),
             layout,
         }
     }
 
     /// The mover's men in each of a block's rows without a bar.
     #[inline(always)]
-    fn movers(&self, cpu: impl Bits, block: &Block) -> impl Iterator<Item = Points> {
+    fn movers(&self, cpu: impl Bits, block: &Block) -> impl ExactSizeIterator<Item = Points> {
         let free = block.free.bits();
         let rows = self.open_rows[..block.open_rows].iter();
-        rows.map(move |&row| Points::from_bits(cpu.deposit(row, free)))
+        rows.map(#[inline(always)] move |&row| Points::from_bits(cpu.deposit(row, free)))
     }
 
     /// The grade of a position with no legal move.

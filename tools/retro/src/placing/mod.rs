@@ -1,199 +1,129 @@
 //! The placing phase: backward induction, one table after another.
 //!
-//! Blocks fix the waiting side. A placing adds the same free point to a row in every block, so 32
-//! blocks are interleaved into a *tile*, and each step works on all of them as the lanes of a
-//! vector.
+//! A vector holds 32 positions that differ only on one of the board's squares ([`ring`]). Whichever
+//! side places or loses a man, and wherever, that is a load and a shuffle for all 32. So no entry
+//! needs a far access of its own.
 
-mod mills;
+mod convert;
+mod order;
+mod ring;
+mod step;
 
 use merels_core::Rules;
-use merels_core::cpu::Bits;
+use merels_core::cpu::{Bits, Vector};
 use merels_tables::Material;
-use merels_tables::raw::{Grade, Layout, Table, subsets};
+use merels_tables::raw::Grade;
 use rayon::prelude::*;
 
-use self::mills::TileMills;
+pub(crate) use self::convert::{into_blocks, into_runs};
+use self::order::{Order, mover};
+use self::ring::LANES;
+use self::step::{Change, Step, Summary};
 use crate::BuildError;
-use crate::grades::Grades;
-use crate::tiles::{Lanes, entries, lanes, tiles};
-use crate::transpose::{self, BATCH, Gather, LANES};
 
-/// A row of a tile with two grades in each lane: the low byte if no man is taken, the high byte if one is.
-type Choices = [u16; LANES];
+const BEST: Vector = [Grade::BEST.0; LANES];
 
-fn layout(rules: &Rules, material: Material) -> Layout {
-    Layout::open(rules, material.waiter, material.mover)
+/// The bytes of a table in runs.
+pub(crate) fn runs_len(rules: &Rules, material: Material) -> usize {
+    Order::new(rules, material).len()
 }
 
-/// The bytes of a table in tiles.
-pub(crate) fn tiled_len(rules: &Rules, material: Material) -> usize {
-    entries(&layout(rules, material))
-}
-
-/// Turns a table from its file's order into tiles. Positions with a bar are left out.
-pub(crate) fn into_tiles(
-    cpu: impl Bits,
-    rules: &Rules,
-    material: Material,
-    grades: &[Grade],
-) -> Result<Grades, BuildError> {
-    let (to, from) = (layout(rules, material), Table::layout_of(rules, material));
-    let gather = Gather::<_, 1>::new(&to, &from, grades);
-    let mut tiled = Grades::new(entries(&to))?;
-    tiles::<Lanes>(&to, &mut tiled).for_each(|(blocks, tile)| {
-        cpu.run(
-            #[inline(always)]
-            || {
-                gather.for_each_batch(cpu, blocks, |first, rows, sources| {
-                    for (lane, sources) in sources.iter().enumerate() {
-                        for (row, &source) in tile[first..][..rows.len()].iter_mut().zip(sources) {
-                            row[lane] = grades[source as usize].0;
-                        }
-                    }
-                });
-            },
-        );
-    });
-    Ok(tiled)
-}
-
-/// Turns a table from tiles into its file's order.
-pub(crate) fn into_blocks(
-    cpu: impl Bits,
-    rules: &Rules,
-    material: Material,
-    tiled: &[Grade],
-) -> Result<Grades, BuildError> {
-    let from = layout(rules, material);
-    transpose::into_blocks::<LANES>(cpu, &Table::layout_of(rules, material), &from, tiled)
-}
-
-/// Pairs each position of the table after a placing with the best capture that could follow a mill.
-/// One far access then brings both. `smaller` is the table after a capture, if there is one.
-pub(crate) fn pair_with_captures(
+/// For each position of `next`, the worst grade that taking one of its mover's men leaves him.
+/// `smaller` is the table after that capture.
+pub(crate) fn capture(
     cpu: impl Bits,
     rules: &Rules,
     next: Material,
-    (quiet, smaller): (&[Grade], Option<&[Grade]>),
-    paired: &mut [Grade],
+    smaller: &[Grade],
+    captured: &mut [Grade],
 ) {
-    let layout = layout(rules, next);
-    let free = layout.block(0).free.len();
-    let rows: Vec<u32> = subsets(free, next.mover.into()).collect();
-    let smaller = smaller.map(|grades| {
-        let layout = Layout::open(rules, next.waiter, next.mover - 1);
-        (bytemuck::cast_slice::<_, Lanes>(grades), layout)
-    });
-    let quiet = bytemuck::cast_slice::<_, Lanes>(quiet).par_chunks(layout.open_rows());
-    tiles::<Choices>(&layout, paired).zip(quiet).for_each(|((blocks, tile), quiet)| {
-        cpu.run(
-            #[inline(always)]
-            || {
-                let mut mills = TileMills::new(cpu, &layout, blocks.clone());
-                for ((choices, quiet), &row) in tile.iter_mut().zip(quiet).zip(&rows) {
-                    let taken = match &smaller {
-                        Some((grades, layout)) => {
-                            let tile = &grades[blocks.start / LANES * layout.open_rows()..];
-                            best_capture(&mut mills, row, |row| &tile[layout.ranks().rank(row)])
-                        }
-                        // With no man on the board a mill takes nothing; else it ends the game.
-                        None if next.mover == 0 => *quiet,
-                        None => [Grade::LOST.0; LANES],
-                    };
-                    *choices = lanes(|lane| u16::from(quiet[lane]) | u16::from(taken[lane]) << 8);
-                }
-            },
-        );
-    });
+    let (after, change) = (Material { mover: next.mover - 1, ..next }, Change { side: mover(next), adds: false });
+    let empty = Capture { loose: BEST, any: BEST, has_loose: [0; LANES] };
+    apply(cpu, rules, [next, after], change, [smaller], empty, captured, |_| false);
 }
 
-/// The worst grade that taking one of a row's men can leave to their owner.
-#[inline(always)]
-fn best_capture<'a>(mills: &mut TileMills, row: u32, remnant: impl Fn(u32) -> &'a Lanes) -> Lanes {
-    // Over the men outside mills, over all men, and whether all are in mills. Kept in memory, since
-    // the compiler would break vectors that it carries round a loop into single bytes.
-    let least = &mut [[u8::MAX; LANES]; 3];
-    mills.for_each_man(
-        row,
-        #[inline(always)]
-        |man, in_mill| {
-            let ([loose, any, all_in_mills], grades) =
-                (std::hint::black_box(&mut *least), *remnant(row ^ man));
-            *loose = lanes(|lane| loose[lane].min(grades[lane] | in_mill[lane]));
-            *any = lanes(|lane| any[lane].min(grades[lane]));
-            *all_in_mills = lanes(|lane| all_in_mills[lane].min(in_mill[lane]));
-        },
-    );
-    let [loose, any, all_in_mills] = least;
-    lanes(|lane| loose[lane].min(any[lane] | !all_in_mills[lane]))
-}
-
-/// The table in which the side to move places a man, from its successors as
-/// [`pair_with_captures`] left them.
+/// The table in which the side to move places a man. `successors` has the enemy's grades after
+/// a quiet placing, and those after closing a mill.
 pub(crate) fn place(
     cpu: impl Bits,
     rules: &Rules,
     material: Material,
-    paired: &[Grade],
+    successors: [&[Grade]; 2],
     table: &mut [Grade],
 ) -> Result<(), BuildError> {
-    let (before, next) = (layout(rules, material), layout(rules, material.after_move()));
-    let after = Layout::open(rules, material.waiter, material.mover + 1);
-    let paired: &[u16] = bytemuck::cast_slice(paired);
-    let gather = Gather::<_, LANES>::new(&after, &next, paired);
-    let too_long = tiles::<Lanes>(&before, table).map(|(blocks, tile)| {
-        cpu.run(
-            #[inline(always)]
-            || {
-                let mut mills = TileMills::new(cpu, &after, blocks.clone());
-                let mut batch = [[0; LANES]; BATCH];
-                // First the worst grade that a placing leaves to the enemy.
-                tile.fill([Grade::BEST.0; LANES]);
-                gather.for_each_batch(
-                    cpu,
-                    blocks,
-                    #[inline(always)]
-                    |_, rows, sources| {
-                        for (lane, sources) in sources.iter().enumerate() {
-                            for (choices, &source) in batch[..rows.len()].iter_mut().zip(sources) {
-                                choices[lane] = paired[source as usize];
-                            }
-                        }
-                        for (&row, choices) in rows.iter().zip(&batch) {
-                            take_back(&mut mills, row, choices, &before, tile);
-                        }
-                    },
-                );
-                let too_long = Grade::ending_in(Grade::MAX_PLIES as u8).0;
-                tile.as_flattened_mut().iter_mut().fold(false, |found, grade| {
-                    found | (std::mem::replace(grade, Grade(*grade).before().0) == too_long)
-                })
-            },
-        )
+    let (tables, change) = ([material, material.after_move()], Change { side: mover(material), adds: true });
+    let longest = Grade::ending_in(Grade::MAX_PLIES as u8).0;
+    let too_long = apply(cpu, rules, tables, change, successors, Worst(BEST), table, #[inline(always)] |replies| {
+        replies.iter_mut().fold(false, |found, grade| {
+            found | (std::mem::replace(grade, Grade(*grade).before().0) == longest)
+        })
     });
-    match too_long.reduce(|| false, |one, other| one | other) {
-        true => Err(BuildError::TooLong(material)),
-        false => Ok(()),
+    if too_long { Err(BuildError::TooLong(material)) } else { Ok(()) }
+}
+
+/// Fills a table with the summaries of a change that leads from one material to another. `then` gets
+/// each section while it is in cache, and the result is whether it was ever true.
+#[allow(clippy::too_many_arguments)]
+fn apply<const N: usize>(
+    cpu: impl Bits,
+    rules: &Rules,
+    materials: [Material; 2],
+    change: Change,
+    tables: [&[Grade]; N],
+    empty: impl Summary + Sync,
+    result: &mut [Grade],
+    then: impl Fn(&mut [u8]) -> bool + Sync,
+) -> bool {
+    let ([from, to], tables) = (materials.map(|it| Order::new(rules, it)), tables.map(bytemuck::cast_slice));
+    let steps: Vec<_> = from.sections.par_iter().map(|it| Step::new(rules.board(), change, it, &to)).collect();
+    let groups = from.groups(result).map(|group| {
+        group.sections.into_iter().fold(false, |found, (number, section)| {
+            found | cpu.run(
+                #[inline(always)]
+                || {
+                    steps[number].fill(cpu, group.white, tables, empty, section);
+                    then(section.as_flattened_mut())
+                },
+            )
+        })
+    });
+    groups.reduce(|| false, |one, other| one | other)
+}
+
+/// The worst grade that a placing leaves to the enemy.
+#[derive(Clone, Copy)]
+struct Worst(Vector);
+
+impl Summary for Worst {
+    #[inline(always)]
+    fn add(&mut self, cpu: impl Bits, _: Vector, grades: Vector) {
+        self.0 = cpu.least(self.0, grades);
+    }
+
+    #[inline(always)]
+    fn finish(self, _: impl Bits) -> Vector {
+        self.0
     }
 }
 
-/// Offers a row to each row that is one placing before it.
-#[inline(always)]
-fn take_back(
-    mills: &mut TileMills,
-    row: u32,
-    choices: &Choices,
-    before: &Layout,
-    tile: &mut [Lanes],
-) {
-    let quiet: Lanes = lanes(|lane| choices[lane] as u8);
-    let change: Lanes = lanes(|lane| quiet[lane] ^ (choices[lane] >> 8) as u8);
-    mills.for_each_man(
-        row,
-        #[inline(always)]
-        |man, in_mill| {
-            let worst = &mut tile[before.ranks().rank(row ^ man)];
-            *worst = lanes(|lane| worst[lane].min(quiet[lane] ^ change[lane] & in_mill[lane]));
-        },
-    );
+/// The worst grade after taking a man outside mills, or any man if there is none such.
+#[derive(Clone, Copy)]
+struct Capture {
+    loose: Vector,
+    any: Vector,
+    has_loose: Vector,
+}
+
+impl Summary for Capture {
+    #[inline(always)]
+    fn add(&mut self, cpu: impl Bits, outside_mills: Vector, grades: Vector) {
+        self.loose = cpu.least(self.loose, cpu.select(outside_mills, grades, BEST));
+        self.any = cpu.least(self.any, grades);
+        self.has_loose = cpu.or(self.has_loose, outside_mills);
+    }
+
+    #[inline(always)]
+    fn finish(self, cpu: impl Bits) -> Vector {
+        cpu.select(self.has_loose, self.loose, self.any)
+    }
 }

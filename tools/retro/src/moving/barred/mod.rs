@@ -1,52 +1,44 @@
 //! Solving tables of the no-return variation, by counting each position's moves not yet refuted.
 //!
-//! A quiet move keeps the waiting side's bar unless it takes the bar's target, and it gives the
-//! mover a bar if it leaves a mill. The mover's own bar forbids only a capture, so all bars of the
-//! same men have the same quiet moves.
+//! A mover's own bar forbids only a capture, and captures lead to tables that are solved. So the
+//! levels work out only the best *quiet* move, once for all of a mover's bars. Its letter reaches the
+//! *family* of blocks that fix that mover, where each cell holds its best exit to begin with.
 
-mod cells;
 mod exits;
+mod family;
 mod forward;
-mod sweep;
+mod member;
+mod quiet;
+mod run;
+mod sides;
 mod turn;
 
 use std::sync::Arc;
 
-use merels_core::cpu::{Bits, prefetch};
-use merels_core::{Board, Points, Slide};
-use merels_tables::raw::{Block, Grade};
+use merels_core::cpu::Bits;
+use merels_tables::raw::{Grade, Layout};
 use rayon::prelude::*;
 
-use self::cells::Level;
-use self::exits::{BlockExits, Exits};
+use self::family::families;
 pub(super) use self::forward::look_ahead;
-use self::sweep::Sweep;
-use self::turn::turn;
-use super::Frame;
-use super::levels::{self, Chunk, Inbox, Outbox};
+use self::quiet::Quiet;
+use self::run::{MOST_FAMILIES, Run};
 use super::schedule::Scheduler;
+use super::{Frame, levels};
+use crate::BuildError;
 use crate::grades::Grades;
-use crate::{BuildError, chunks};
 
-/// The blocks in a chunk. Their cells fit in the second-level cache.
-const LANES: usize = 16;
-
-/// The bar of a side whose move turned its men from `before` into `after`.
-#[inline(always)]
-fn bar_after(board: &Board, before: Points, after: Points) -> Option<Slide> {
-    let left = (board.in_mills(before) - after).next()?;
-    Some(Slide { from: (after - before).next()?, to: left })
+/// What all of a table's runs share.
+struct Table<'a> {
+    frame: &'a Frame,
+    quiet: Quiet<'a>,
+    /// The twin's runs have two to this power of families.
+    twin_shift: u32,
 }
 
-/// A chunk's blocks and their cells.
-struct Run<'a> {
-    frame: &'a Frame,
-    /// Its first block, and the index of that block's first entry.
-    first: usize,
-    start: usize,
-    cells: &'a mut [u8],
-    /// The cells solved too late to hold their level.
-    late: Vec<(usize, Grade)>,
+/// The families in a run, as a power of two. A table with few has a run for each, to fill the cores.
+fn run_shift(layout: &Layout) -> u32 {
+    (layout.classes().leaders().len() / 512).clamp(1, MOST_FAMILIES).ilog2()
 }
 
 /// As [`super::solve`].
@@ -56,107 +48,38 @@ pub(super) fn solve(
     smaller: Vec<Option<Arc<Grades>>>,
     report: &(dyn Fn(f64) + Sync),
 ) -> Result<Vec<Grades>, BuildError> {
-    let tables = frames.iter().map(|frame| Grades::new(frame.layout.entries()));
-    let mut tables = tables.collect::<Result<Vec<_>, _>>()?;
-    let mut runs = Vec::new();
-    for ((frame, grades), smaller) in frames.iter().zip(&mut tables).zip(smaller) {
-        let exits = Exits::new(frame, smaller.as_ref().map(|grades| &grades[..]));
-        let open = |(found, scheduler): &mut (BlockExits, Scheduler), chunk| {
-            let run = cpu.run(
-                #[inline(always)]
-                || Run::open(cpu, frame, chunk, &exits, found, scheduler),
-            );
-            ((cpu, run), scheduler.finish())
-        };
-        let chunks = chunks::split(&frame.layout, grades, LANES);
-        runs.push(chunks.into_par_iter().map_init(Default::default, open).collect::<Vec<_>>());
-    }
-    levels::run(frames, &mut runs, report)?;
-    runs.into_par_iter().flatten().for_each(|((_, Run { cells, late, .. }), _)| {
-        cpu.run(|| cells.iter_mut().for_each(|cell| *cell = cells::close(*cell).0));
-        late.into_iter().for_each(|(cell, grade)| cells[cell] = grade.0);
+    let exits = frames.iter().zip(smaller).map(|(frame, smaller)| {
+        let replies = exits::replies(cpu, frame, smaller.as_ref().map(|grades| &grades[..]))?;
+        drop(smaller);
+        turn::best_exits(cpu, frame, &replies, None)
     });
-    frames.iter().zip(tables).map(|(frame, grades)| turn(cpu, frame, &grades)).collect()
+    let mut cells = exits.collect::<Result<Vec<_>, _>>()?;
+    if frames[0].stuck() == Grade::DRAW {
+        cells.iter_mut().for_each(|cells| cells.par_iter_mut().for_each(|cell| *cell = Grade::DRAW));
+        return Ok(cells);
+    }
+    let open_rows = |layout: &Layout| (0..layout.blocks()).map(|it| layout.block(it).open_rows).sum();
+    let counts = frames.iter().map(|frame| Grades::new(open_rows(&frame.layout)));
+    let mut counts = counts.collect::<Result<Vec<_>, _>>()?;
+    let table = |frame| Table { frame, quiet: Quiet::new(frame), twin_shift: run_shift(&frame.turned) };
+    let tables: Vec<Table<'_>> = frames.iter().map(table).collect();
+    // A table's blocks fix the side that moves in the twin, so its runs have the twin's cells.
+    let runs = tables.iter().zip(cells.iter_mut().rev()).zip(&mut counts);
+    let mut runs: Vec<_> = runs.map(|((table, cells), counts)| open(cpu, table, cells, counts)).collect();
+    levels::run(frames, &mut runs, report)?;
+    runs.into_par_iter().flatten().for_each(Run::finish);
+    Ok(cells)
 }
 
-impl<'a> Run<'a> {
-    /// Counts every position's moves, and schedules its exits.
-    #[inline(always)]
-    fn open(
-        cpu: impl Bits,
-        frame: &'a Frame,
-        chunk: chunks::Chunk<'a>,
-        exits: &Exits<'_>,
-        found: &mut BlockExits,
-        scheduler: &mut Scheduler,
-    ) -> Self {
-        let (first, start, cells) =
-            (chunk.blocks.start, chunk.start, bytemuck::cast_slice_mut(chunk.grades));
-        let mut run = Self { frame, first, start, cells, late: Vec::new() };
-        for (lane, block) in chunk.blocks.map(|number| frame.layout.block(number)).enumerate() {
-            exits.scan(cpu, &block, found);
-            run.open_block(cpu, lane, &block, found, scheduler);
-        }
-        run
-    }
-
-    #[inline(always)]
-    fn open_block(
-        &mut self,
-        cpu: impl Bits,
-        lane: usize,
-        block: &Block,
-        exits: &mut BlockExits,
-        scheduler: &mut Scheduler,
-    ) {
-        let (frame, layout, stuck) = (self.frame, &self.frame.layout, self.frame.stuck());
-        let (cells, room) =
-            (&mut self.cells[block.start - self.start..], layout.board().points() - block.men);
-        let mut open = |row: usize, quiet_moves: u8, exit: Grade, packed: u32| {
-            let (cell, exit) = cells::open(quiet_moves, exit, stuck);
-            cells[row] = cell;
-            scheduler.extend([(packed, exit)].into_iter());
-        };
-        for (row, men) in frame.movers(cpu, block).enumerate() {
-            // From here on the count is of the moves that close no mill.
-            exits.count[row] = frame.edges.count(frame.flies, men, room - men) - exits.count[row];
-            open(row, exits.count[row], exits.best[row], sweep::pack(cpu, lane, block, men, None));
-        }
-        layout.for_each_barred(
-            cpu,
-            block,
-            #[inline(always)]
-            |row, closing, mover| {
-                let unbarred =
-                    layout.ranks().rank(cpu.extract(mover.men.bits(), block.free.bits()));
-                let packed = sweep::pack(cpu, lane, block, mover.men, Some(closing));
-                open(row, exits.count[unbarred], exits.best_without(unbarred, mover.bar), packed);
-            },
-        );
-    }
-}
-
-impl<C: Bits> Chunk for (C, Run<'_>) {
-    type Scratch = ();
-
-    fn advance(&mut self, inbox: Inbox<'_>, _: &mut Self::Scratch, twin: &mut Outbox) -> usize {
-        let (cpu, run, level) = (self.0, &mut self.1, &Level::new(inbox.plies));
-        // Where most cache lines will be hit, it is quicker to stream them all in first.
-        if inbox.len() * 1024 > run.cells.len() {
-            run.cells.chunks(64).for_each(|line| prefetch(line.as_ptr()));
-        }
-        let mut sweep = Sweep { cpu, run, level, twin, solved: 0 };
-        cpu.run(
-            #[inline(always)]
-            || {
-                for &position in inbox.due {
-                    sweep.take_exit(position);
-                }
-                for &letter in inbox.letters.iter().copied().flatten() {
-                    sweep.take_back(letter);
-                }
-            },
-        );
-        sweep.solved
-    }
+/// Cuts a table into runs.
+fn open<'a, C: Bits>(cpu: C, table: &'a Table<'a>, cells: &'a mut [Grade], counts: &'a mut [Grade]) -> Vec<Run<'a, C>> {
+    let (layout, mut counts) = (&table.frame.layout, bytemuck::cast_slice_mut::<_, u8>(counts));
+    let mut families = families(layout, cells).into_iter();
+    let parts = std::iter::from_fn(|| {
+        let run: Vec<_> = families.by_ref().take(1 << run_shift(layout)).collect();
+        let counts = counts.split_off_mut(..run.iter().flatten().map(|(block, _)| block.open_rows).sum())?;
+        (!run.is_empty()).then_some((run, counts))
+    });
+    let parts = parts.collect::<Vec<_>>().into_par_iter();
+    parts.map_init(Scheduler::default, |scheduler, (run, counts)| Run::new(cpu, table, run, counts, scheduler)).collect()
 }

@@ -1,45 +1,199 @@
-//! Changing which side a table's blocks fix, when its positions have bars.
+//! The best exit of each position, in the order of the table's file.
+//!
+//! There the blocks of a class are a mover with no bar and with each of its bars, and each bar is one
+//! of its exits. A barred block's rows are those of the first block that leave its target empty.
 
-use merels_core::cpu::{Bits, prefetch};
-use merels_core::{Army, Points};
-use merels_tables::raw::{Grade, subsets};
+use merels_core::cpu::Bits;
+use merels_core::{Army, Points, Slide};
+use merels_tables::raw::{Block, Grade, Layout, subsets};
 use rayon::prelude::*;
 
-use super::LANES;
+use super::family::{Family, families};
+use super::sides::{Segment, Side, bar_after};
+use crate::BuildError;
 use crate::grades::Grades;
 use crate::moving::Frame;
-use crate::{BuildError, chunks};
+use crate::moving::captures::reset;
+use crate::moving::list::List;
 
-/// Turns grades from a frame's order into its file's.
-pub(super) fn turn(cpu: impl Bits, frame: &Frame, grades: &[Grade]) -> Result<Grades, BuildError> {
-    let (to, from) = (&frame.turned, &frame.layout);
-    let mut turned = Grades::new(to.entries())?;
-    let open_rows: Vec<u32> = subsets(to.block(0).free.len(), to.other_men()).collect();
-    chunks::split(to, &mut turned, LANES).into_par_iter().for_each(|chunk| {
-        cpu.run(
-            #[inline(always)]
-            || {
-                let mut sources = Vec::new();
-                for block in chunk.blocks.map(|number| to.block(number)) {
-                    // Unused rows keep a source that is out of range, and become draws.
-                    sources.clear();
-                    sources.resize(block.rows(), usize::MAX);
-                    let mut find = |row: usize, other: Army| {
-                        sources[row] = from.index(cpu, &other, &block.army()).unwrap_or(usize::MAX);
-                        prefetch(grades.as_ptr().wrapping_add(sources[row]));
-                    };
-                    for (row, &set) in open_rows[..block.open_rows].iter().enumerate() {
-                        let men = Points::from_bits(cpu.deposit(set, block.free.bits()));
-                        find(row, Army { men, ..Army::default() });
-                    }
-                    to.for_each_barred(cpu, &block, |row, _, other| find(row, other));
-                    let turned = &mut chunk.grades[block.start - chunk.start..];
-                    for (grade, &source) in turned.iter_mut().zip(&sources) {
-                        *grade = grades.get(source).copied().unwrap_or(Grade::DRAW);
-                    }
+/// The grade of each position's best exit, from the [`super::exits::replies`], or [`Grade::NONE`].
+/// With the grades of the best `quiet` moves, in the frame's order, it is that of the best move.
+pub(super) fn best_exits(cpu: impl Bits, frame: &Frame, replies: &[Grade], quiet: Option<&[Grade]>) -> Result<Grades, BuildError> {
+    let turn = Turn::new(frame, replies, quiet);
+    let mut best = Grades::new(frame.turned.entries())?;
+    let families = families(&frame.turned, &mut best).into_par_iter();
+    families.for_each_init(Scratch::default, |scratch, family| turn.fill(cpu, family, scratch));
+    Ok(best)
+}
+
+/// Where a row's waiting side has its block in the frame's order.
+#[derive(Clone, Copy, Default)]
+struct Waiter {
+    /// The block with its bar, and the one without.
+    blocks: [u32; 2],
+    symmetry: u8,
+}
+
+#[derive(Default)]
+struct Scratch {
+    /// For each row of a family's first block: the waiter's men, and with them its bar's target.
+    points: Vec<[Points; 2]>,
+    waiters: Vec<Waiter>,
+    /// The grades of its two best moves.
+    best: Vec<[Grade; 2]>,
+    rows: List<u32>,
+}
+
+struct Turn<'a> {
+    from: &'a Layout,
+    to: &'a Layout,
+    replies: &'a [Grade],
+    quiet: Option<&'a [Grade]>,
+    open_rows: Vec<u32>,
+    loose_rows: Vec<u32>,
+    /// For each of the waiter's closings, its number under each symmetry.
+    images: Vec<[u8; 16]>,
+    /// For each class of waiters: the closings that it has a block for, and the first such block.
+    bars: Vec<(u128, u32)>,
+    /// For each block of `from`, its first entry and its free points.
+    starts: Vec<[u32; 2]>,
+}
+
+impl<'a> Turn<'a> {
+    fn new(frame: &'a Frame, replies: &'a [Grade], quiet: Option<&'a [Grade]>) -> Self {
+        let (from, to) = (&frame.layout, &frame.turned);
+        let (closings, symmetries) = (to.closings(), to.board().symmetries());
+        let images = closings.each(u128::MAX).map(|(_, closing)| {
+            std::array::from_fn(|number| {
+                let image = closing.mapped(&symmetries[number % symmetries.len()]);
+                closings.each(u128::MAX).take_while(|&(_, it)| *it != image).count() as u8
+            })
+        });
+        let bars = (0..from.classes().leaders().len()).into_par_iter().map(|class| {
+            let number = |block: &Block| closings.find(block.men, block.bar?);
+            let set = from.barred_blocks(class).filter_map(|(_, block)| number(block)).fold(0, |set, (it, _)| set | 1 << it);
+            (set, from.barred_blocks(class).next().map_or(0, |(first, _)| first as u32))
+        });
+        let starts = (0..from.blocks()).into_par_iter().map(|number| {
+            let block = from.block(number);
+            [u32::try_from(block.start).expect("no table is so large"), block.free.bits()]
+        });
+        Self {
+            from,
+            to,
+            replies,
+            quiet,
+            open_rows: subsets(to.block(0).free.len(), to.other_men()).collect(),
+            loose_rows: crate::moving::loose_rows(to),
+            images: images.collect(),
+            bars: bars.collect(),
+            starts: starts.collect(),
+        }
+    }
+
+    fn fill(&self, cpu: impl Bits, mut family: Family<'_>, scratch: &mut Scratch) {
+        if family.len() > 1 || self.quiet.is_some() {
+            let ((first, grades), barred) = family.split_first_mut().expect("it has its leader's");
+            cpu.run(#[inline(always)] || self.locate(cpu, first, scratch));
+            reset(&mut scratch.best, first.rows(), [Grade::NONE; 2]);
+            if let Some(quiet) = self.quiet {
+                let movers = Side::images(self.to.board(), self.from.closings(), first.army());
+                for (best, waiter) in scratch.best.iter_mut().zip(&scratch.waiters) {
+                    let mover = movers[usize::from(waiter.symmetry)];
+                    *best = [quiet[self.open_index(cpu, waiter.blocks[0], mover)]; 2];
                 }
-            },
-        );
-    });
-    Ok(turned)
+            }
+            for (block, grades) in &mut *barred {
+                cpu.run(#[inline(always)] || self.take_exit(cpu, block, grades, scratch));
+            }
+            for (block, grades) in barred {
+                cpu.run(#[inline(always)] || bar_exit(block, grades, scratch));
+            }
+            grades.iter_mut().zip(&scratch.best).for_each(|(grade, [best, _])| *grade = *best);
+        }
+        family.iter_mut().for_each(|(block, grades)| self.blank(cpu, block, grades));
+    }
+
+    /// Finds the waiter of each row.
+    #[inline(always)]
+    fn locate(&self, cpu: impl Bits, block: &Block, Scratch { points, waiters, .. }: &mut Scratch) {
+        let classes = self.from.classes();
+        points.resize(block.rows(), Default::default());
+        waiters.resize(block.rows(), Waiter::default());
+        for ((&set, points), waiter) in self.open_rows.iter().zip(&mut *points).zip(&mut *waiters) {
+            let men = Points::from_bits(cpu.deposit(set, block.free.bits()));
+            let orbit = classes.orbit(men);
+            (*points, *waiter) = ([men; 2], Waiter { blocks: [orbit.class as u32; 2], symmetry: orbit.symmetry as u8 });
+        }
+        for segment in Segment::all(self.to, block, &self.loose_rows) {
+            // Closings that are the same move follow each other, and only the first has a block.
+            let up_to = self.images[segment.number].map(|image| u128::MAX >> (127 - image));
+            for (row, men) in segment.rows(cpu) {
+                let orbit = classes.orbit(men);
+                let (bars, first) = self.bars[orbit.class];
+                let barred = first + (bars & up_to[orbit.symmetry]).count_ones() - 1;
+                points[row] = [men, men | segment.closing.to];
+                waiters[row] = Waiter { blocks: [barred, orbit.class as u32], symmetry: orbit.symmetry as u8 };
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn open_index(&self, cpu: impl Bits, block: u32, mover: Side) -> usize {
+        let [start, free] = self.starts[block as usize];
+        start as usize + self.from.ranks().rank(cpu.extract(mover.men().bits(), free))
+    }
+
+    /// Offers the move that a block bars to the rows that allow it, and leaves its grade in the block.
+    #[inline(always)]
+    fn take_exit(&self, cpu: impl Bits, block: &Block, grades: &mut [Grade], scratch: &mut Scratch) {
+        let Scratch { points, waiters, best, rows } = scratch;
+        let Slide { from, to } = block.bar.expect("the block is barred");
+        let (board, men) = (self.to.board(), (block.men - from) | to);
+        let bar = bar_after(board, block.men, men);
+        let movers = Side::images(board, self.from.closings(), Army { men, hand: 0, bar });
+        rows.clear();
+        rows.extend(points.iter().enumerate(), |(row, [men, _])| (row as u32, !men.contains(to)));
+        let mut len = 0;
+        for row in rows.iter().map(|&row| row as usize) {
+            // A man that takes the target of the waiter's bar lifts the bar. This block has no such row.
+            let (waiter, lifts) = (waiters[row], points[row][1].contains(to));
+            let (source, mover) = (waiter.blocks[usize::from(lifts)], movers[usize::from(waiter.symmetry % 16)]);
+            let index = match bar {
+                None => self.open_index(cpu, source, mover),
+                Some(_) => {
+                    let source = self.from.block(source as usize);
+                    source.start + self.from.barred_row(cpu, &source, mover.closing(), mover.men())
+                }
+            };
+            let (grade, [first, second]) = (self.replies[index].before(), best[row]);
+            best[row] = [first.max(grade), second.max(first.min(grade))];
+            if let Some(entry) = grades.get_mut(len) {
+                *entry = grade;
+            }
+            len += usize::from(!lifts);
+        }
+    }
+
+    /// Makes draws of the unused rows: those of a move's second mill.
+    fn blank(&self, cpu: impl Bits, block: &Block, grades: &mut [Grade]) {
+        for segment in Segment::all(self.to, block, &self.loose_rows) {
+            for pair in self.to.closings().earlier_pairs(segment.number) {
+                let unused = segment.rows(cpu).filter(|(_, men)| men.contains_all(pair));
+                unused.for_each(|(row, _)| grades[row] = Grade::DRAW);
+            }
+        }
+    }
+}
+
+/// Turns the grades of the move that a block bars into those of the best other move.
+#[inline(always)]
+fn bar_exit(block: &Block, grades: &mut [Grade], Scratch { points, best, rows, .. }: &mut Scratch) {
+    let target = block.bar.expect("the block is barred").to;
+    rows.clear();
+    rows.extend(points.iter().enumerate(), |(row, [_, taken])| (row as u32, !taken.contains(target)));
+    for (grade, &row) in grades.iter_mut().zip(&**rows) {
+        let best = best[row as usize];
+        *grade = best[usize::from(*grade == best[0])];
+    }
 }

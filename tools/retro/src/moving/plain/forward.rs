@@ -4,16 +4,16 @@ use merels_core::cpu::Bits;
 use merels_tables::raw::Grade;
 use rayon::prelude::*;
 
-use super::mill_rows::MillRows;
+use crate::moving::mill_rows::MillRows;
 use super::{CLOSING, QUIET};
 use crate::BuildError;
 use crate::bits::bits;
-use crate::figures::Figures;
+use super::figures::Figures;
 use crate::grades::Grades;
 use crate::moving::Frame;
 use crate::moving::captures::Captures;
-use crate::tiles::{Lanes, entries, figures, lanes, tiles};
-use crate::transpose::{self, BATCH, LANES};
+use super::tiles::{Lanes, entries, figures, lanes, tiles};
+use super::transpose::{self, BATCH, LANES};
 
 /// As [`crate::moving::look_ahead`].
 pub(crate) fn look_ahead(

@@ -4,12 +4,14 @@
 //! vector, and a move is an AND and an OR between two rows. There are no counters: a position is won
 //! when a move reaches a loss, and lost when no move escapes the wins.
 
+mod figures;
 mod forward;
 mod ledger;
-mod mill_rows;
 mod post;
 mod spread;
 mod tile;
+mod tiles;
+mod transpose;
 mod walk;
 mod word;
 
@@ -19,7 +21,7 @@ use merels_core::cpu::Bits;
 use rayon::prelude::*;
 
 pub(super) use self::forward::look_ahead;
-use self::mill_rows::MillRows;
+use super::mill_rows::MillRows;
 use self::tile::Tile;
 use self::word::LANES;
 use super::captures::Captures;
@@ -53,18 +55,16 @@ pub(super) fn solve(
     let tables = frames.par_iter().zip(smaller).map(|(frame, smaller)| {
         let captures = Captures::new(frame, smaller.as_ref().map(|grades| &grades[..]));
         let firsts = (0..frame.layout.blocks()).into_par_iter().step_by(LANES).with_max_len(1);
-        firsts
-            .map(|first| (Tile::new(cpu, frame, first), schedule(cpu, frame, &captures, first)))
-            .collect()
+        firsts.map(|first| Tile::new(cpu, frame, first, schedule(cpu, frame, &captures, first))).collect()
     });
     let mut tables: Vec<Vec<_>> = tables.collect();
     levels::run(frames, &mut tables, report)?;
 
     // Letters reach a table in the order of the twin's file, so each table has its twin's grades.
-    let write = |(frame, tiles): (&Frame, Vec<(Tile<'_, _>, Schedule)>)| {
+    let write = |(frame, tiles): (&Frame, Vec<Tile<'_, _>>)| {
         let mut grades = Grades::new(frame.layout.entries())?;
         let parts = grades.par_chunks_mut(LANES * frame.layout.open_rows());
-        parts.zip(tiles).for_each(|(grades, (tile, _))| tile.finish(grades));
+        parts.zip(tiles).for_each(|(grades, tile)| tile.finish(grades));
         Ok(grades)
     };
     frames.par_iter().zip(tables).rev().map(write).collect()

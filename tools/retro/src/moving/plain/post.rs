@@ -9,7 +9,7 @@ use super::{row_and_lane, spot};
 use crate::bits::bits;
 use crate::moving::Frame;
 use crate::moving::levels::Outbox;
-use crate::transpose::images;
+use super::transpose::images;
 
 /// Positions that pass through each loop together.
 const BATCH: usize = 256;

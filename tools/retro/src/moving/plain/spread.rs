@@ -5,7 +5,7 @@ use merels_core::cpu::Bits;
 
 use super::word::Word;
 use crate::bits::bits;
-use crate::figures::Figures;
+use super::figures::Figures;
 use crate::moving::Frame;
 
 /// How the free points of a tile's blocks are joined.

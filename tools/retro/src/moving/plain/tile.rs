@@ -10,7 +10,8 @@ use super::walk::{Candidate, Walk};
 use super::word::{LANES, Word};
 use super::{CLOSING, QUIET, row_and_lane, spot};
 use crate::moving::Frame;
-use crate::moving::levels::{Chunk, Inbox, Outbox};
+use crate::moving::levels::{Chunk, Letters, Outbox};
+use crate::moving::schedule::Schedule;
 
 /// Rows, or letters, that pass through each loop together.
 const BATCH: usize = 64;
@@ -26,6 +27,16 @@ pub(super) struct Tile<'a, C> {
     /// The successors known to be won for the enemy.
     refuted: Vec<[Word; 2]>,
     ledger: Ledger,
+    schedule: Schedule,
+}
+
+/// What a tile hears at one level.
+#[derive(Clone, Copy)]
+struct Inbox<'a> {
+    plies: u8,
+    /// Its captures that end the game in so many plies.
+    due: &'a [u32],
+    letters: Letters<'a>,
 }
 
 /// A thread's working memory.
@@ -42,7 +53,7 @@ pub(super) struct Scratch {
 
 impl<'a, C: Bits> Tile<'a, C> {
     /// The tile that begins at block `first`.
-    pub(super) fn new(cpu: C, frame: &'a Frame, first: usize) -> Self {
+    pub(super) fn new(cpu: C, frame: &'a Frame, first: usize, schedule: Schedule) -> Self {
         let (senders, rows) = (Senders::new(&frame.layout, first), frame.open_rows.len());
         let mut used = Word::NONE;
         (0..LANES.min(frame.layout.blocks() - first)).for_each(|lane| used.insert(lane));
@@ -54,6 +65,7 @@ impl<'a, C: Bits> Tile<'a, C> {
             open: vec![used; rows],
             refuted: vec![[Word::NONE; 2]; rows],
             ledger: Ledger::new(rows),
+            schedule,
         }
     }
 
@@ -156,15 +168,25 @@ impl<'a, C: Bits> Tile<'a, C> {
 impl<C: Bits> Chunk for Tile<'_, C> {
     type Scratch = Scratch;
 
-    fn advance(&mut self, inbox: Inbox<'_>, scratch: &mut Scratch, twin: &mut Outbox) -> usize {
-        if self.frame.stuck() == Grade::DRAW {
+    fn levels(&self) -> usize {
+        self.schedule.levels()
+    }
+
+    fn advance(&mut self, plies: u8, letters: Letters<'_>, scratch: &mut Scratch, twin: &mut Outbox) -> usize {
+        let news = self.schedule.due(plies).len() + letters.iter().map(|it| it.len()).sum::<usize>();
+        if plies > 0 && news == 0 || self.frame.stuck() == Grade::DRAW {
             return 0;
         }
+        let mut schedule = std::mem::take(&mut self.schedule);
+        let inbox = Inbox { plies, due: schedule.due(plies), letters };
         // The walk from one letter takes about as long as the sweep of two rows.
-        match inbox.plies == 0 || self.frame.flies || 2 * inbox.len() > self.open.len() {
+        let solved = match plies == 0 || self.frame.flies || 2 * news > self.open.len() {
             true => self.sweep(inbox, scratch, twin),
             false => self.walk(inbox, scratch, twin),
-        }
+        };
+        schedule.pass(plies);
+        self.schedule = schedule;
+        solved
     }
 }
 

@@ -4,10 +4,14 @@
 //! closure gets the newer instructions: mark it, and what it calls, `#[inline(always)]`.
 #![allow(unsafe_code)]
 
+mod vectors;
+
 use std::sync::LazyLock;
 
+pub use self::vectors::{Vector, Vectors};
+
 /// Bit gathering and scattering, by whatever means the processor has.
-pub trait Bits: Copy + Send + Sync {
+pub trait Bits: Vectors + Send + Sync {
     /// The bits of `bits` under `mask`, packed together (PEXT).
     fn extract(self, bits: u32, mask: u32) -> u32;
 

@@ -2,7 +2,7 @@
 
 use merels_core::Points;
 use merels_core::cpu::Bits;
-use merels_tables::raw::{Block, Grade, subsets};
+use merels_tables::raw::{Block, Grade, binomial, subsets};
 
 use crate::moving::Frame;
 use crate::moving::captures::Captures;
@@ -14,8 +14,8 @@ pub(super) struct MillRows<'a> {
     /// The sets of men beside a mill's three.
     loose: Vec<u32>,
     /// For each row, the last block that listed it, counted from one.
-    listed_by: Vec<u16>,
-    blocks: u16,
+    listed_by: Vec<u32>,
+    blocks: u32,
     men: Vec<Points>,
     rows: Vec<u32>,
     replies: Vec<Grade>,
@@ -42,10 +42,11 @@ impl<'a> MillRows<'a> {
         let (board, ranks, free) =
             (self.frame.layout.board(), self.frame.layout.ranks(), block.free);
         let (listed_by, all_men, rows) = (&mut *self.listed_by, &mut *self.men, &mut *self.rows);
+        let loose = &self.loose[..binomial(free.len() - 3, self.frame.layout.other_men() - 3)];
         let (stamp, mut len) = (self.blocks, 0);
         for &mill in board.mills().iter().filter(|&&mill| free.contains_all(mill)) {
             let origins = if self.frame.flies { free } else { board.adjacent(mill) & free };
-            for &loose in &self.loose {
+            for &loose in loose {
                 let men = mill | Points::from_bits(cpu.deposit(loose, (free - mill).bits()));
                 let row = ranks.rank(cpu.extract(men.bits(), free.bits()));
                 let is_new = !(origins - men).is_empty() & (listed_by[row] != stamp);

@@ -7,19 +7,19 @@ use merels_core::cpu::Bits;
 use merels_tables::raw::{Grade, Layout};
 use rayon::prelude::*;
 
-use crate::figures::Figures;
-use crate::transpose::LANES;
+use super::figures::Figures;
+use super::transpose::LANES;
 
 /// One row of a tile: grades, or a mask with all ones in some lanes.
-pub(crate) type Lanes = [u8; LANES];
+pub(super) type Lanes = [u8; LANES];
 
 /// The bytes of a table in tiles.
-pub(crate) fn entries(layout: &Layout) -> usize {
+pub(super) fn entries(layout: &Layout) -> usize {
     layout.blocks().next_multiple_of(LANES) * layout.open_rows()
 }
 
 /// Each tile with its blocks. The last may have lanes to spare, which hold nothing of meaning.
-pub(crate) fn tiles<'a, Row: bytemuck::Pod + Send>(
+pub(super) fn tiles<'a, Row: bytemuck::Pod + Send>(
     layout: &Layout,
     grades: &'a mut [Grade],
 ) -> impl IndexedParallelIterator<Item = (Range<usize>, &'a mut [Row])> {
@@ -29,7 +29,7 @@ pub(crate) fn tiles<'a, Row: bytemuck::Pod + Send>(
 }
 
 /// Some of the board's figures, among the free points of a tile's blocks.
-pub(crate) fn figures(
+pub(super) fn figures(
     cpu: impl Bits,
     layout: &Layout,
     blocks: Range<usize>,
@@ -41,7 +41,7 @@ pub(crate) fn figures(
 
 /// A vector, lane by lane. The compiler makes single instructions of these loops.
 #[inline(always)]
-pub(crate) fn lanes<T: Copy + Default>(lane: impl Fn(usize) -> T) -> [T; LANES] {
+pub(super) fn lanes<T: Copy + Default>(lane: impl Fn(usize) -> T) -> [T; LANES] {
     let mut vector = [T::default(); LANES];
     for (index, element) in vector.iter_mut().enumerate() {
         *element = lane(index);

@@ -9,18 +9,18 @@ use merels_core::cpu::Bits;
 use crate::bits::bits;
 
 /// Up to 64 figures, as the bits of a word.
-pub(crate) struct Figures<Mask> {
+pub(super) struct Figures<Mask> {
     /// For each figure, the lanes that have it.
-    pub(crate) lanes: [Mask; 64],
+    pub(super) lanes: [Mask; 64],
     /// For each figure, its free points.
-    pub(crate) points: [u32; 64],
+    pub(super) points: [u32; 64],
     /// For each free point, the figures through it.
-    pub(crate) through: [u64; 32],
+    pub(super) through: [u64; 32],
 }
 
 impl<Mask: Copy + Default> Figures<Mask> {
     /// Gathers those of the board's `figures` that lie among the `free` points of each lane.
-    pub(crate) fn gather(
+    pub(super) fn gather(
         cpu: impl Bits,
         figures: &[Points],
         free: &[Points],
@@ -51,13 +51,13 @@ impl<Mask: Copy + Default> Figures<Mask> {
 
     /// The edges with just one end in a row.
     #[inline(always)]
-    pub(crate) fn slides(&self, row: u32) -> u64 {
+    pub(super) fn slides(&self, row: u32) -> u64 {
         bits(row.into()).fold(0, |odd, man| odd ^ self.through[man % 32])
     }
 
     /// The mills with at least two points in a row, and those with all three.
     #[inline(always)]
-    pub(crate) fn mills(&self, row: u32) -> [u64; 2] {
+    pub(super) fn mills(&self, row: u32) -> [u64; 2] {
         let (mut once, mut twice, mut thrice) = (0, 0, 0);
         for through in bits(row.into()).map(|man| self.through[man % 32]) {
             (once, twice, thrice) =
@@ -68,7 +68,7 @@ impl<Mask: Copy + Default> Figures<Mask> {
 
     /// The three free points of a mill.
     #[inline(always)]
-    pub(crate) fn three_points(&self, mill: usize) -> [usize; 3] {
+    pub(super) fn three_points(&self, mill: usize) -> [usize; 3] {
         let all = self.points[mill];
         let last_two = all & all.wrapping_sub(1);
         [all, last_two, last_two & last_two.wrapping_sub(1)]

@@ -14,16 +14,16 @@ use crate::grades::Grades;
 use crate::{BuildError, chunks};
 
 /// Blocks that are turned together. Neighbouring blocks read the same cache lines.
-pub(crate) const LANES: usize = 32;
+pub(super) const LANES: usize = 32;
 /// Rows whose sources are all prefetched before the first is read.
-pub(crate) const BATCH: usize = 128;
+pub(super) const BATCH: usize = 128;
 
 /// Where each lane's rows of one batch are to be read.
-pub(crate) type Sources = [[u32; BATCH]; LANES];
+pub(super) type Sources = [[u32; BATCH]; LANES];
 
 /// The images of a set under each symmetry.
 #[inline(always)]
-pub(crate) fn images(layout: &Layout, men: Points) -> [u32; 16] {
+pub(super) fn images(layout: &Layout, men: Points) -> [u32; 16] {
     let mut images = [0; 16];
     for (image, symmetry) in images.iter_mut().zip(layout.board().symmetries()) {
         *image = symmetry.points(men).bits();
@@ -33,7 +33,7 @@ pub(crate) fn images(layout: &Layout, men: Points) -> [u32; 16] {
 
 /// Reads a table that fixes one side, for a layout that fixes the other. A block's rows stand
 /// `STRIDE` entries apart there.
-pub(crate) struct Gather<'a, T, const STRIDE: usize> {
+pub(super) struct Gather<'a, T, const STRIDE: usize> {
     to: &'a Layout,
     from: &'a Layout,
     entries: &'a [T],
@@ -43,7 +43,7 @@ pub(crate) struct Gather<'a, T, const STRIDE: usize> {
 }
 
 impl<'a, T, const STRIDE: usize> Gather<'a, T, STRIDE> {
-    pub(crate) fn new(to: &'a Layout, from: &'a Layout, entries: &'a [T]) -> Self {
+    pub(super) fn new(to: &'a Layout, from: &'a Layout, entries: &'a [T]) -> Self {
         let start = |class: usize| from.block(class - class % STRIDE).start + class % STRIDE;
         let block = |class| [start(class) as u32, from.block(class).free.bits()];
         let blocks = (0..from.classes().leaders().len()).map(block).collect();
@@ -54,7 +54,7 @@ impl<'a, T, const STRIDE: usize> Gather<'a, T, STRIDE> {
     /// Calls `take` with each batch of rows of up to [`LANES`] blocks: the first row's number, the
     /// rows as sets of free points, and their sources.
     #[inline(always)]
-    pub(crate) fn for_each_batch(
+    pub(super) fn for_each_batch(
         &self,
         cpu: impl Bits,
         blocks: Range<usize>,
@@ -100,7 +100,7 @@ impl<'a, T, const STRIDE: usize> Gather<'a, T, STRIDE> {
 }
 
 /// The grades of `from` in the order of `to`. Positions with a bar are left out.
-pub(crate) fn into_blocks<const STRIDE: usize>(
+pub(super) fn into_blocks<const STRIDE: usize>(
     cpu: impl Bits,
     to: &Layout,
     from: &Layout,
