@@ -1,8 +1,10 @@
-//! Generated opening values and evaluation weights for the merels engine.
+//! Generated opening values and evaluation weights for the merels engine. Not a stable interface.
 
+#[doc(hidden)]
 pub mod weights;
 
 /// The tables of the first eight plies of `merels` and `standard`, one after another.
 ///
 /// With both games built, `merels db openings data/openings.tables` remakes the file.
+#[doc(hidden)]
 pub static OPENINGS: &[u8] = include_bytes!("../openings.tables");

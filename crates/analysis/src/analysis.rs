@@ -96,15 +96,3 @@ impl Analysis {
 pub(crate) fn exactly(value: Value) -> Score {
     Score::Proved { value, plies_exact: true }
 }
-
-/// A score in words: `win in 17`, `draw`, `loss within 40` where the plies are only an upper bound,
-/// and for an estimate the men that the side to move is thought to be ahead, as `+0.35`.
-pub fn describe(score: Score) -> String {
-    match score {
-        Score::Proved { value, plies_exact } => match value.plies() {
-            Some(plies) if !plies_exact => format!("{} within {plies}", value.word()),
-            _ => value.to_string(),
-        },
-        Score::Estimate(hundredths) => format!("{:+.2}", f64::from(hundredths) / 100.0),
-    }
-}

@@ -30,7 +30,7 @@ mod request;
 mod review;
 
 pub use analyser::Analyser;
-pub use analysis::{Analysis, Line, Source, describe};
+pub use analysis::{Analysis, Line, Source};
 pub use database::Database;
 pub use error::AnalysisError;
 pub use level::{Level, LevelError};

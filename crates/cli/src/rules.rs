@@ -66,10 +66,10 @@ fn describe(rules: &Rules) -> Vec<String> {
 
 fn to_json(rules: &Rules) -> serde_json::Value {
     let board = rules.board();
-    let name = |point| board.name(point);
+    let name = |point| board.point_name(point);
     json!({
         "rules": rules.to_string(),
-        "board": board.title(),
+        "board": board.name(),
         "men": rules.men(),
         "flying": rules.flying(),
         "slides_while_placing": rules.slides_while_placing(),

@@ -118,7 +118,7 @@ impl Board {
     }
 
     /// What the board is called: `five`, `seven`, `nine` or `twelve`.
-    pub fn title(&self) -> &'static str {
+    pub fn name(&self) -> &'static str {
         self.name
     }
 
@@ -130,17 +130,17 @@ impl Board {
 
     /// The point with this name, in either letter case.
     pub fn point(&self, name: &str) -> Option<Point> {
-        self.points().find(|&point| self.name(point).eq_ignore_ascii_case(name))
+        self.points().find(|&point| self.point_name(point).eq_ignore_ascii_case(name))
     }
 
     /// The name of one of this board's points, such as `d2`.
-    pub fn name(&self, point: Point) -> &'static str {
+    pub fn point_name(&self, point: Point) -> &'static str {
         self.point_names[point.index()]
     }
 
     /// The file and rank of one of this board's points, with `a1` at `(0, 0)`.
     pub fn coordinates(&self, point: Point) -> (u8, u8) {
-        coordinates(self.name(point))
+        coordinates(self.point_name(point))
     }
 
     /// The number of files, which is also the number of ranks.

@@ -91,17 +91,17 @@ impl Position {
             None if mover.hand == 0 => IllegalMove::EmptyHand(self.side()),
             Some(_) if !mover.slides(rules) => IllegalMove::MustPlace(self.side()),
             Some(from) if !mover.men.contains(from) => {
-                IllegalMove::NoMan(self.side(), board.name(from))
+                IllegalMove::NoMan(self.side(), board.point_name(from))
             }
-            _ if !self.empty(rules).contains(to) => IllegalMove::Occupied(board.name(to)),
+            _ if !self.empty(rules).contains(to) => IllegalMove::Occupied(board.point_name(to)),
             Some(from) if !board.neighbours(from).contains(to) && !mover.flies(rules) => {
                 let mend = match rules.set() {
                     RuleSet::Merels => "--rules standard",
                     _ => "--flying",
                 };
                 match mover.total() {
-                    3 => IllegalMove::NoFlying(board.name(from), board.name(to), mend),
-                    _ => IllegalMove::NotAdjacent(board.name(from), board.name(to)),
+                    3 => IllegalMove::NoFlying(board.point_name(from), board.point_name(to), mend),
+                    _ => IllegalMove::NotAdjacent(board.point_name(from), board.point_name(to)),
                 }
             }
             Some(from) if mover.bar == Some(Slide { from, to }) => IllegalMove::Barred,
@@ -118,8 +118,10 @@ impl Position {
                 IllegalMove::CaptureMissing(board.sorted_names(prey).join(", "))
             }
             Some(_) if !closes => IllegalMove::NoMill,
-            Some(man) if !enemy.contains(man) => IllegalMove::NoMan(!self.side(), board.name(man)),
-            Some(man) if !prey.contains(man) => IllegalMove::Protected(board.name(man)),
+            Some(man) if !enemy.contains(man) => {
+                IllegalMove::NoMan(!self.side(), board.point_name(man))
+            }
+            Some(man) if !prey.contains(man) => IllegalMove::Protected(board.point_name(man)),
             _ => return Ok(()),
         })
     }

@@ -33,7 +33,6 @@ mod value;
 pub use board::Board;
 pub use game::{Game, LineError, Outcome};
 pub use legality::IllegalMove;
-pub use movegen::Steps;
 pub use moves::{Move, MoveList, Slide};
 pub use notation::PositionError;
 pub use perft::perft;

@@ -3,21 +3,20 @@
 use crate::{Move, MoveList, Point, Points, Position, Rules, Value};
 
 /// Where one man may go.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Steps {
+struct Steps {
     /// The man, unless it comes from the hand.
-    pub from: Option<Point>,
+    from: Option<Point>,
     /// The targets at which it takes nothing.
-    pub plain: Points,
+    plain: Points,
     /// The targets at which it closes a mill, and takes one of the enemy's
     /// [capturable](crate::Board::capturable) men.
-    pub capturing: Points,
+    capturing: Points,
 }
 
 impl Position {
     /// Calls `visit` with the legal targets of the hand, then of each man that may move.
     #[inline(always)]
-    pub fn for_each_steps(&self, rules: &Rules, mut visit: impl FnMut(Steps)) {
+    fn for_each_steps(&self, rules: &Rules, mut visit: impl FnMut(Steps)) {
         let (board, mover, empty) = (rules.board(), self.mover(), self.empty(rules));
         if mover.total() < 3 {
             return;

@@ -78,12 +78,14 @@ impl Move {
 
     /// The move in 15 bits, for compact storage. Zero is never a move.
     #[inline]
+    #[doc(hidden)]
     pub fn to_bits(self) -> u16 {
         self.0
     }
 
     /// The move that [`Move::to_bits`] packed, if these bits can be one.
     #[inline]
+    #[doc(hidden)]
     pub fn from_bits(bits: u16) -> Option<Self> {
         let packed = Self(bits);
         let on_board = |point: Option<Point>| point.is_none_or(|point| point.index() < 24);
@@ -94,9 +96,9 @@ impl Move {
     /// The move in our notation: `d2`, `d2xa1`, `a1-a4` or `a1-a4xg7`.
     pub fn to_text(self, rules: &Rules) -> String {
         let board = rules.board();
-        let from = self.from().map(|from| format!("{}-", board.name(from)));
-        let capture = self.capture().map(|man| format!("x{}", board.name(man)));
-        from.unwrap_or_default() + board.name(self.to()) + &capture.unwrap_or_default()
+        let from = self.from().map(|from| format!("{}-", board.point_name(from)));
+        let capture = self.capture().map(|man| format!("x{}", board.point_name(man)));
+        from.unwrap_or_default() + board.point_name(self.to()) + &capture.unwrap_or_default()
     }
 
     #[inline]

@@ -68,7 +68,7 @@ pub(crate) fn excerpt(text: &str) -> String {
 
 impl Board {
     pub(crate) fn sorted_names(&self, points: Points) -> Vec<&'static str> {
-        let mut names: Vec<&str> = points.map(|point| self.name(point)).collect();
+        let mut names: Vec<&str> = points.map(|point| self.point_name(point)).collect();
         names.sort_unstable();
         names
     }
@@ -101,7 +101,9 @@ impl Position {
             men => board.sorted_names(men).join(","),
         };
         let bar = |army: &Army| match army.bar {
-            Some(Slide { from, to }) => format!("{}-{}", board.name(from), board.name(to)),
+            Some(Slide { from, to }) => {
+                format!("{}-{}", board.point_name(from), board.point_name(to))
+            }
             None => "-".into(),
         };
         let side = side_letter(self.side());
@@ -174,7 +176,7 @@ pub(crate) fn parse_count(text: &str) -> Result<u8, PositionError> {
 }
 
 fn parse_point(name: &str, board: &Board) -> Result<Point, PositionError> {
-    let unknown = || PositionError::NoSuchPoint { board: board.title(), name: excerpt(name) };
+    let unknown = || PositionError::NoSuchPoint { board: board.name(), name: excerpt(name) };
     board.point(name).ok_or_else(unknown)
 }
 
@@ -183,7 +185,7 @@ fn parse_men(text: &str, board: &Board) -> Result<Points, PositionError> {
         return Ok(Points::NONE);
     }
     text.split(',').try_fold(Points::NONE, |men, name| match parse_point(name, board)? {
-        point if men.contains(point) => Err(PositionError::Twice(board.name(point))),
+        point if men.contains(point) => Err(PositionError::Twice(board.point_name(point))),
         point => Ok(men | point),
     })
 }

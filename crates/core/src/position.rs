@@ -118,7 +118,7 @@ impl Position {
             return Err(PositionError::OffBoard);
         }
         if let Some(point) = (mover.men & waiter.men).next() {
-            return Err(PositionError::Twice(board.name(point)));
+            return Err(PositionError::Twice(board.point_name(point)));
         }
         for (side, army) in [(side, mover), (!side, waiter)] {
             if army.total() > rules.men().into() {

@@ -32,6 +32,7 @@ mod shared;
 mod transposition;
 mod worker;
 
+#[doc(hidden)]
 pub use bench::bench_games;
 pub use limits::{Limits, Stop};
 pub use report::{Line, Report, Score};

@@ -113,9 +113,16 @@ impl Worker<'_> {
         let mut moves = Moves::new();
         let (history, last) = (&self.memory.history, self.path[ply].last);
         moves.generate(position, &self.rules, history, last, |it| image.map(it).to_bits() == hint);
+        let is_shared = !PV && self.shared.claims.is_some() && task.depth >= MIN_CLAIM_DEPTH;
+        if is_shared {
+            self.shared_nodes.push((image.key, task));
+        }
         let (rating, best) = self.try_moves::<PV>(cpu, position, &mut moves, task);
+        if is_shared {
+            self.shared_nodes.pop();
+        }
         if self.halted {
-            return DRAW;
+            return self.resume_at(ply);
         }
 
         let bound = if rating >= beta {
@@ -143,18 +150,18 @@ impl Worker<'_> {
     ) -> (Rating, Option<Move>) {
         let claims = self.shared.claims.filter(|_| task.depth >= MIN_CLAIM_DEPTH);
         let (mut best_rating, mut best) = (-INFINITE, None);
-        while let Some(played) = moves.next() {
+        while let Some((played, place)) = moves.next() {
             let child = self.descend(position, played, task.ply);
             let key = self.path[task.ply + 1].key;
             if task.depth > 1 {
                 self.shared.transpositions.prefetch(key);
             }
-            let rating = if moves.tried() == 1 {
+            let rating = if place == 1 {
                 -self.search::<PV>(cpu, &child, task.reply())
             } else if claims.is_some_and(|claims| claims.is_claimed(key)) && moves.put_off() {
                 continue;
             } else {
-                let reduction = reduction(task.depth, moves.tried());
+                let reduction = reduction(task.depth, place);
                 claims.inspect(|claims| claims.claim(key));
                 let rating = self.challenge::<PV>(cpu, &child, task, reduction);
                 claims.inspect(|claims| claims.release(key));
@@ -196,6 +203,21 @@ impl Worker<'_> {
             }
             reduction = 0;
         }
+    }
+
+    /// Halts if another thread has answered a node on the path, since all below it is then needless.
+    pub(crate) fn watch_other_threads(&mut self) {
+        self.answered = self.shared_nodes.iter().find_map(|&(key, task)| {
+            Some((task.ply, self.recall(self.shared.transpositions.get(key)?, key, task)?))
+        });
+        self.halted = self.answered.is_some();
+    }
+
+    /// Ends such a halt at the node that was answered.
+    fn resume_at(&mut self, ply: usize) -> Rating {
+        let answer = self.answered.take_if(|(at, _)| *at == ply);
+        self.halted = answer.is_none();
+        answer.map_or(DRAW, |(_, rating)| rating)
     }
 
     /// The rating of an earlier visit, if it answers the task.

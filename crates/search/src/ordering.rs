@@ -55,6 +55,8 @@ fn step(played: Move) -> usize {
 #[derive(Clone, Copy)]
 struct Candidate {
     played: Move,
+    /// Its place among the moves when it was first handed out, from 1.
+    place: u16,
     merit: i32,
 }
 
@@ -62,6 +64,7 @@ struct Candidate {
 pub(crate) struct Moves {
     list: ArrayVec<Candidate, 512>,
     tried: usize,
+    handed_out: u16,
 }
 
 impl Moves {
@@ -72,7 +75,7 @@ impl Moves {
 
     #[inline(always)]
     pub(crate) fn new() -> Self {
-        Self { list: ArrayVec::new(), tried: 0 }
+        Self { list: ArrayVec::new(), tried: 0, handed_out: 0 }
     }
 
     /// Lists the legal moves: the hinted one, captures, blocks, and the rest by their history.
@@ -98,19 +101,15 @@ impl Moves {
                     merit += Self::CAPTURE + Self::DEFENCE * i32::from(threatening.contains(man));
                 }
                 merit += Self::HINTED * i32::from(is_hinted(played));
-                self.list.push(Candidate { played, merit });
+                self.list.push(Candidate { played, place: 0, merit });
             },
         );
     }
 
-    /// How many moves have been handed out and not put off.
-    pub(crate) fn tried(&self) -> usize {
-        self.tried
-    }
-
-    /// The most promising move not yet tried.
+    /// The most promising move not yet tried, and its place. A move that was put off keeps its place,
+    /// so that threads agree on how deeply to search it.
     #[inline(always)]
-    pub(crate) fn next(&mut self) -> Option<Move> {
+    pub(crate) fn next(&mut self) -> Option<(Move, usize)> {
         let rest = &mut self.list[self.tried..];
         let (mut best, mut most) = (0, rest.first()?.merit);
         for (index, candidate) in rest.iter().enumerate().skip(1) {
@@ -120,7 +119,11 @@ impl Moves {
         }
         rest.swap(0, best);
         self.tried += 1;
-        Some(rest[0].played)
+        if rest[0].place == 0 {
+            self.handed_out += 1;
+            rest[0].place = self.handed_out;
+        }
+        Some((rest[0].played, rest[0].place.into()))
     }
 
     /// Sends the move just handed out behind all others, unless it has been there already.

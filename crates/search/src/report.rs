@@ -1,5 +1,6 @@
 //! What a search has found.
 
+use std::fmt;
 use std::time::Duration;
 
 use merels_core::{Move, Value};
@@ -34,6 +35,20 @@ impl Score {
     /// Whether more search could change nothing.
     pub(crate) fn is_settled(self) -> bool {
         matches!(self, Self::Proved { plies_exact: true, .. })
+    }
+}
+
+/// `win in 17`, `draw`, `loss within 40` where the plies are only an upper bound, and for an
+/// estimate the men that the side to move is thought to be ahead, as `+0.35`.
+impl fmt::Display for Score {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&match *self {
+            Self::Proved { value, plies_exact } => match value.plies() {
+                Some(plies) if !plies_exact => format!("{} within {plies}", value.word()),
+                _ => value.to_string(),
+            },
+            Self::Estimate(hundredths) => format!("{:+.2}", f64::from(hundredths) / 100.0),
+        })
     }
 }
 

@@ -7,7 +7,9 @@ use merels_core::{Move, Position, Rules, Value};
 use merels_tables::Prober;
 
 use crate::key::Key;
+use crate::node::Task;
 use crate::ordering::History;
+use crate::rating::Rating;
 use crate::shared::Shared;
 
 /// The longest path from the root.
@@ -50,6 +52,10 @@ pub(crate) struct Worker<'a> {
     pub(crate) depth: i32,
     /// Once set, ratings mean nothing, and none may be kept.
     pub(crate) halted: bool,
+    /// The nodes on the path that other threads may be in as well.
+    pub(crate) shared_nodes: ArrayVec<(Key, Task), MAX_PLY>,
+    /// The ply and rating of such a node, while this thread is halted on its way back there.
+    pub(crate) answered: Option<(usize, Rating)>,
     pub(crate) nodes: u64,
     pub(crate) table_hits: u64,
     /// The nodes and hits already added to the shared counts.
@@ -68,6 +74,8 @@ impl<'a> Worker<'a> {
             path,
             depth: 0,
             halted: false,
+            shared_nodes: ArrayVec::new(),
+            answered: None,
             nodes: 0,
             table_hits: 0,
             published: (0, 0),
@@ -107,6 +115,9 @@ impl<'a> Worker<'a> {
         shared.table_hits.0.fetch_add(self.table_hits - self.published.1, Relaxed);
         self.published = (self.nodes, self.table_hits);
         self.halted |= self.depth > 1 && (shared.halt.load(Relaxed) || shared.must_end());
+        if !self.halted {
+            self.watch_other_threads();
+        }
     }
 
     /// The position's value, if a table holds it. From `enough` up it is only a lower bound.

@@ -48,7 +48,7 @@ impl TableId {
         let board: &Board = rules.board();
         let can_fill = usize::from(material.totals().iter().sum::<u8>()) >= board.points().len();
         Self {
-            board: board.title().into(),
+            board: board.name().into(),
             flying: rules.flying(),
             no_return: rules.no_return(),
             full_board_draws: can_fill && rules.full_board_draws(),

@@ -7,7 +7,7 @@ use merels_core::Value;
 ///
 /// Losses in 0, 2, … 252 plies are 1 to 127, a draw is 128, and wins in 253, 251, … 1 plies are 129
 /// to 255.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct Grade(pub u8);
 

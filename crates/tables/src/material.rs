@@ -58,6 +58,7 @@ impl Material {
     /// The material after a move that takes nothing, and places a man if there is one in hand.
     #[must_use]
     #[inline]
+    #[doc(hidden)]
     pub const fn after_move(self) -> Self {
         let placed = (self.mover_hand > 0) as u8;
         Self {
@@ -70,6 +71,7 @@ impl Material {
 
     /// The material after a capture, unless there is nothing to take or the capture ends the game.
     #[inline]
+    #[doc(hidden)]
     pub fn after_capture(self) -> Option<Self> {
         let next = self.after_move();
         (next.mover > 0 && next.totals()[0] > 3).then(|| Self { mover: next.mover - 1, ..next })

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use crate::BuildError;
 use crate::plan::{Plan, Product, Step};
-use crate::store::WAITING_MEMORY;
+use crate::store::waiting_memory;
 
 const FILE_BYTES_PER_ENTRY: f64 = 0.3;
 /// The program itself, its index tables and its threads' buffers.
@@ -72,9 +72,9 @@ impl Forecast {
             seconds += entries * nanoseconds / 1e9;
             let last_used =
                 step.inputs().into_iter().filter(|input| uses[input].last() == Some(&place));
-            scratch = scratch.max(u64::saturating_sub(waiting, WAITING_MEMORY));
+            scratch = scratch.max(u64::saturating_sub(waiting, waiting_memory(step)));
             waiting -= last_used.map(|input| sizes[&input]).sum::<u64>();
-            memory = memory.max((entries * bytes) as u64 + waiting.min(WAITING_MEMORY));
+            memory = memory.max((entries * bytes) as u64 + waiting.min(waiting_memory(step)));
             waiting += step.outputs().iter().filter_map(|output| sizes.get(output)).sum::<u64>();
         }
         let stored: u64 = plan.goals.par_iter().map(|&it| Product::Blocks(it).bytes(rules)).sum();

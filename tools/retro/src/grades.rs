@@ -15,30 +15,43 @@ const SPARES: usize = 3;
 pub(crate) struct Grades {
     map: MmapMut,
     len: usize,
+    /// The most grades that it has held. The rest of the mapping takes no memory.
+    used: usize,
 }
 
 impl Grades {
     /// So many of [`Grade::NONE`].
     pub(crate) fn new(len: usize) -> Result<Self, BuildError> {
-        let map = MmapMut::map_anon(len.max(1)).map_err(BuildError::OutOfMemory)?;
+        Self::with_room(len, len)
+    }
+
+    fn with_room(len: usize, room: usize) -> Result<Self, BuildError> {
+        let map = MmapMut::map_anon(room.max(1)).map_err(BuildError::OutOfMemory)?;
         // Only a hint: a kernel without huge pages refuses it, and all still works.
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);
-        Ok(Self { map, len })
+        Ok(Self { map, len, used: len })
     }
 
-    /// So many grades of no meaning, in the smallest of the `spares` that has room, else in new
-    /// memory. The system clears that first, which takes a fifth of a placing step.
+    /// So many grades of no meaning, in the largest of the `spares` that suits, else in new memory
+    /// with room to grow. The system clears new memory first, which takes as long as a placing step.
     pub(crate) fn reusing(spares: &mut Vec<Self>, len: usize) -> Result<Self, BuildError> {
-        spares.sort_by_key(|spare| spare.map.len());
+        spares.sort_by_key(|spare| spare.used);
         // A spare that is far too large would stay in memory with its small table.
-        match spares.iter().position(|spare| (len..=2 * len).contains(&spare.map.len())) {
-            Some(place) => Ok(Self { len, ..spares.remove(place) }),
+        match spares.iter().rposition(|spare| spare.map.len() >= len && spare.used <= 2 * len) {
+            Some(place) => {
+                Ok(Self { len, used: len.max(spares[place].used), ..spares.remove(place) })
+            }
             None => {
                 spares.drain(..spares.len().saturating_sub(SPARES));
-                Self::new(len)
+                Self::with_room(len, 2 * len)
             }
         }
+    }
+
+    /// The bytes that it takes.
+    pub(crate) fn memory(&self) -> u64 {
+        self.used as u64
     }
 }
 

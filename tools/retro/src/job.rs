@@ -58,7 +58,7 @@ impl Job<'_> {
                 });
             };
             report(0.0);
-            store.make_room(place)?;
+            store.make_room(place, step)?;
             self.run_step(cpu, step, &mut store, sink, &report)?;
             report(1.0);
             done += effort;
@@ -180,4 +180,52 @@ pub(crate) fn read(
         },
     );
     Ok(grades)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use merels_core::{Army, Position, Side};
+    use merels_tables::{Solver, Tables};
+
+    use super::*;
+    use crate::Builder;
+
+    /// Whole games on these boards are too large for a test, so this places only the last men.
+    #[test]
+    fn placing_on_the_large_boards_agrees_with_alpha_beta() {
+        let (folder, mut random) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(1));
+        for rules in ["merels", "twelve"].map(|name| name.parse::<Rules>().unwrap()) {
+            Builder::new(folder.path(), &rules).up_to(4).run(&|_| {}).unwrap();
+            let mut solver = Solver::new(&Tables::open(folder.path(), &rules));
+            let goals = ["3+1v3+1", "2+2v2+2"].map(|name| name.parse().unwrap());
+            let plan = Plan::building(goals.into(), &BTreeSet::new());
+            let (job, mut seen) = (
+                Job { folder: folder.path(), rules: &rules, plan: &plan, progress: &|_| {} },
+                BTreeSet::new(),
+            );
+            let mut check = |material: Material, grades: &[Grade]| {
+                let layout = Table::layout_of(&rules, material);
+                for index in (0..1000).map(|_| random.usize(..grades.len())) {
+                    let block = layout.block_at(index);
+                    let waiter = layout.other_side(Portable, &block, index - block.start).unwrap();
+                    let [mover, waiter] = [block.army(), waiter]
+                        .map(|army| Army { hand: material.mover_hand, ..army });
+                    let position = Position::new(&rules, Side::White, mover, waiter).unwrap();
+                    assert_eq!(
+                        grades[index].value(),
+                        solver.solve(&position).unwrap(),
+                        "{}",
+                        position.to_text(&rules)
+                    );
+                    seen.insert((material, grades[index].cmp(&Grade::DRAW)));
+                }
+                Ok(())
+            };
+            job.run_with(Portable, &mut check).unwrap();
+            job.run(&mut check).unwrap();
+            assert_eq!(seen.len(), 6, "each table has wins, draws and losses");
+        }
+    }
 }

@@ -36,5 +36,6 @@ pub use error::BuildError;
 pub use find::{Finder, Theme};
 pub use forecast::Forecast;
 pub use job::Progress;
+#[doc(hidden)]
 pub use openings::bundle_openings;
 pub use verifier::{Verdict, Verifier};

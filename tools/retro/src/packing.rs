@@ -64,7 +64,9 @@ pub(crate) fn count(layout: &Layout, grades: &[Grade]) -> Counts {
     let classes = layout.classes().leaders().len();
     let count_run = |first: usize| {
         let blocks = (first..classes.min(first + RUN)).map(|class| layout.block(class));
-        tally(blocks.map(|block| (&grades[block.start..][..block.open_rows], layout.weight(&block))))
+        tally(
+            blocks.map(|block| (&grades[block.start..][..block.open_rows], layout.weight(&block))),
+        )
     };
     let tally = (0..classes).into_par_iter().step_by(RUN).map(count_run).reduce(|| [0; 256], add);
     let of = |grade: Grade| tally[usize::from(grade.0)];
@@ -81,7 +83,10 @@ pub(crate) fn tally<'a>(runs: impl Iterator<Item = (&'a [Grade], u64)>) -> [u64;
     for (grades, weight) in runs {
         let (quads, rest) = grades.as_chunks::<4>();
         for quad in quads {
-            tallies.iter_mut().zip(quad).for_each(|(tally, grade)| tally[usize::from(grade.0)] += weight);
+            tallies
+                .iter_mut()
+                .zip(quad)
+                .for_each(|(tally, grade)| tally[usize::from(grade.0)] += weight);
         }
         rest.iter().for_each(|grade| tallies[0][usize::from(grade.0)] += weight);
     }

@@ -11,10 +11,14 @@ use rayon::prelude::*;
 
 use crate::BuildError;
 use crate::grades::Grades;
-use crate::plan::{Plan, Product};
+use crate::plan::{Plan, Product, Step};
 
-/// The memory for products that wait, beside those that the next step takes.
-pub(crate) const WAITING_MEMORY: u64 = 640 << 20;
+/// The memory for products that wait, beside those that the next step takes. The placing phase needs
+/// less for its own steps.
+pub(crate) fn waiting_memory(step: Step) -> u64 {
+    if matches!(step, Step::Turn(_) | Step::Place(_)) { 2 << 30 } else { 640 << 20 }
+}
+
 /// Threads write a product to a file each, if it has this much for each.
 const LEAST_PART: usize = 32 << 20;
 
@@ -82,7 +86,7 @@ impl<'a> Store<'a> {
     }
 
     /// Before the step at `place`: moves to disk what is wanted last, until the rest fits.
-    pub(crate) fn make_room(&mut self, place: usize) -> Result<(), BuildError> {
+    pub(crate) fn make_room(&mut self, place: usize, step: Step) -> Result<(), BuildError> {
         let mut waiting: Vec<_> = self.kept.iter_mut().collect();
         waiting.sort_by_key(|(product, _)| self.uses[product].first());
         let mut memory = 0;
@@ -91,10 +95,15 @@ impl<'a> Store<'a> {
             if self.uses[product] == [place] {
                 continue;
             }
-            memory += grades.len() as u64;
-            if memory > WAITING_MEMORY && self.uses[product][0] != place {
-                memory -= grades.len() as u64;
-                *kept = spill(self.folder, grades).map_err(BuildError::disk(self.folder))?;
+            memory += grades.memory();
+            if memory > waiting_memory(step) && self.uses[product][0] != place {
+                memory -= grades.memory();
+                let on_disk = spill(self.folder, grades).map_err(BuildError::disk(self.folder))?;
+                if let (Kept::Memory(grades), Step::Place(_)) =
+                    (std::mem::replace(kept, on_disk), step)
+                {
+                    self.spares.extend(Arc::into_inner(grades));
+                }
             }
         }
         Ok(())

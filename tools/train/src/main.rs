@@ -6,12 +6,13 @@ mod fit;
 mod play;
 mod sample;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::{Parser, Subcommand};
 use merels_core::Rules;
 use merels_tables::Tables;
+use rayon::prelude::*;
 
 use crate::course::Course;
 
@@ -42,7 +43,7 @@ enum Command {
         #[arg(long, value_name = "DIR", default_value = "data/weights")]
         out: PathBuf,
         /// The size of each lesson, in percent
-        #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u16).range(1..))]
+        #[arg(long, default_value_t = 60, value_parser = clap::value_parser!(u16).range(1..))]
         effort: u16,
         /// Stop after so many lessons
         #[arg(long)]
@@ -63,20 +64,22 @@ fn main() -> Result<()> {
     let args = Args::parse();
     let work = args.work.join(format!("seed-{}", args.seed));
     std::fs::create_dir_all(&work).with_context(|| format!("cannot make {}", work.display()))?;
-    for rules in &args.rules {
-        let tables = Tables::open(&args.db, rules).without_openings();
-        match args.command {
-            Command::Fit { ref out, effort, lessons } => {
-                let course =
-                    Course { tables: &tables, work: &work, seed: args.seed, effort: effort.into() };
-                let lessons = lessons.unwrap_or(usize::MAX);
-                let weights = course.run(lessons, &|lesson| println!("{rules}: {lesson}"))?;
-                sample::save(&out.join(format!("{rules}.bin")), &weights)?;
-            }
-            Command::Exam { positions, nodes } => {
-                let questions = exam::questions(&tables, &work, positions, args.seed)?;
-                println!("{rules}: {}", exam::sit(&questions, rules, nodes)?);
-            }
+    // Each game takes one thread, so the result does not depend on how many there are.
+    args.rules.iter().par_bridge().try_for_each(|rules| run(&args, &work, rules))
+}
+
+fn run(args: &Args, work: &Path, rules: &Rules) -> Result<()> {
+    let tables = Tables::open(&args.db, rules).without_openings();
+    match args.command {
+        Command::Fit { ref out, effort, lessons } => {
+            let course = Course { tables: &tables, work, seed: args.seed, effort: effort.into() };
+            let lessons = lessons.unwrap_or(usize::MAX);
+            let weights = course.run(lessons, &|lesson| println!("{rules}: {lesson}"))?;
+            sample::save(&out.join(format!("{rules}.bin")), &weights)?;
+        }
+        Command::Exam { positions, nodes } => {
+            let questions = exam::questions(&tables, work, positions, args.seed)?;
+            println!("{rules}: {}", exam::sit(&questions, rules, nodes)?);
         }
     }
     Ok(())

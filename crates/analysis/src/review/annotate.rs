@@ -4,7 +4,7 @@ use merels_core::Rules;
 use merels_records::{Label, Record};
 
 use super::{MoveReview, Review, Verdict};
-use crate::{Score, describe};
+use crate::Score;
 
 /// Our part of a comment stands in this command, so that a second review replaces it.
 const COMMAND: &str = "[%review ";
@@ -43,14 +43,10 @@ pub(super) fn split_comment(comment: &str) -> (&str, String) {
 
 fn remark(judged: &MoveReview, rules: &Rules) -> String {
     let doubt = if judged.is_exact() { "" } else { " (estimate)" };
-    let remark = format!("{}{doubt}: {}", judged.verdict, describe(judged.score));
+    let remark = format!("{}{doubt}: {}", judged.verdict, judged.score);
     match judged.verdict {
         Verdict::Best => remark,
-        _ => format!(
-            "{remark}; best {}: {}",
-            judged.best.to_text(rules),
-            describe(judged.best_score)
-        ),
+        _ => format!("{remark}; best {}: {}", judged.best.to_text(rules), judged.best_score),
     }
 }
 

@@ -1,7 +1,7 @@
 //! An analysis for people to read.
 
 use anstyle::{AnsiColor, Style};
-use merels_analysis::{Analysis, Line, Score, Source, describe};
+use merels_analysis::{Analysis, Line, Score, Source};
 use merels_core::{Game, Move, Rules, Value};
 
 use crate::board;
@@ -26,13 +26,13 @@ pub fn page(game: &Game, analysis: &Analysis, in_full: usize) -> String {
 pub fn progress(analysis: &Analysis) -> String {
     let pv = analysis.lines.first().map_or(&[][..], |line| &line.pv);
     let moves = texts(pv, &analysis.rules).join(" ");
-    format!("depth {}  {}  {moves}", analysis.depth, describe(analysis.score))
+    format!("depth {}  {}  {moves}", analysis.depth, analysis.score)
 }
 
 fn verdict(analysis: &Analysis) -> String {
     let (mover, style) = (analysis.position.side(), score_style(analysis.score));
     let Score::Proved { value, plies_exact } = analysis.score else {
-        let lead = describe(analysis.score);
+        let lead = analysis.score;
         return format!("{BOLD}Estimate: {lead} men for {mover}.{BOLD:#} Nothing is proved.");
     };
     let winner = if value > Value::Draw { mover } else { !mover };
@@ -50,10 +50,10 @@ fn verdict(analysis: &Analysis) -> String {
 fn table(lines: &[Line], rules: &Rules) -> String {
     let widest = |text: &dyn Fn(&Line) -> String| lines.iter().map(|it| text(it).len()).max();
     let move_width = widest(&|line| line.first.to_text(rules)).unwrap_or(0);
-    let score_width = widest(&|line| describe(line.score)).unwrap_or(0);
+    let score_width = widest(&|line| line.score.to_string()).unwrap_or(0);
     let indent = "  1. ".len() + move_width + score_width + 4;
     let row = |(number, line): (usize, &Line)| {
-        let (first, score) = (line.first.to_text(rules), describe(line.score));
+        let (first, score) = (line.first.to_text(rules), line.score);
         let style = score_style(line.score);
         let remark = line.remark(rules).unwrap_or_default();
         let mut details =
@@ -69,10 +69,10 @@ fn table(lines: &[Line], rules: &Rules) -> String {
 
 /// Moves grouped by their score.
 fn summary(lines: &[Line], rules: &Rules) -> String {
-    let width = lines.iter().map(|line| describe(line.score).len()).max().unwrap_or(0);
+    let width = lines.iter().map(|line| line.score.to_string().len()).max().unwrap_or(0);
     let row = |group: &[Line]| {
         let moves = Vec::from_iter(group.iter().map(|line| line.first.to_text(rules)));
-        let (score, style) = (describe(group[0].score), score_style(group[0].score));
+        let (score, style) = (group[0].score, score_style(group[0].score));
         let indent = width + 7;
         format!("     {style}{score:width$}{style:#}  {}", hang(&wrap(&moves, indent), indent))
     };

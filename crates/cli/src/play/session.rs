@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context as _, Result, bail, ensure};
-use merels_analysis::{Analyser, Player, Request, describe};
+use merels_analysis::{Analyser, Player, Request};
 use merels_core::{Game, IllegalMove, Move};
 use merels_records::numbered_line;
 
@@ -194,7 +194,7 @@ impl<'a> Session<'a> {
         let line = analysis.lines.first().context("the engine found no move")?;
         let doubt = if line.score.value().is_some() { "" } else { " men, an estimate" };
         let best = line.first.to_text(self.game().rules());
-        output::print(format!("Try {best} ({}{doubt}).", describe(line.score)))
+        output::print(format!("Try {best} ({}{doubt}).", line.score))
     }
 
     fn resign(&mut self) -> Result<()> {

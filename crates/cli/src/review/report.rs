@@ -3,7 +3,7 @@
 use std::iter;
 
 use anstyle::{AnsiColor, Style};
-use merels_analysis::{MoveReview, Review, Verdict, describe};
+use merels_analysis::{MoveReview, Review, Verdict};
 use merels_core::{Move, Side, Value};
 use merels_records::{move_number, numbered_line};
 
@@ -66,13 +66,13 @@ fn move_table(review: &Review) -> String {
         let played = judged.played.to_text(game.rules()) + judged.verdict.mark();
         let best = match judged.verdict {
             Verdict::Best => String::new(),
-            _ => format!("{} {}", judged.best.to_text(game.rules()), describe(judged.best_score)),
+            _ => format!("{} {}", judged.best.to_text(game.rules()), judged.best_score),
         };
-        let (number, value) = (move_number(game, index), describe(judged.score));
+        let (number, value) = (move_number(game, index), judged.score);
         let style = style(judged.verdict);
         rows.push(format!(
             "{style}{}{style:#}",
-            row(&number, &played, &value, &verdict(judged), &best)
+            row(&number, &played, &value.to_string(), &verdict(judged), &best)
         ));
     }
     rows.join("\n")
@@ -88,7 +88,7 @@ fn turning_points(review: &Review) -> Vec<usize> {
 fn turning_point(review: &Review, index: usize) -> String {
     let (game, judged) = (review.record().game(), &review.moves()[index]);
     let (rules, position) = (game.rules(), &game.positions()[index]);
-    let told = |played: Move, score| format!("{}: {}", played.to_text(rules), describe(score));
+    let told = |played: Move, score| format!("{}: {}", played.to_text(rules), score);
     let notes = [
         format!("{} to move", player(review, judged.side)),
         String::new(),

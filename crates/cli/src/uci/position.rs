@@ -53,7 +53,7 @@ impl Turn {
     pub fn action(&self, played: Move) -> String {
         let rules = self.game.rules();
         match self.closing.and(played.capture()) {
-            Some(man) => format!("x{}", rules.board().name(man)),
+            Some(man) => format!("x{}", rules.board().point_name(man)),
             None => without_capture(played).to_text(rules),
         }
     }

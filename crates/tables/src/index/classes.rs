@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 use merels_core::{Board, Points};
 
 /// Where a set of men stands among the classes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Orbit {
     /// The number of its class.
     pub class: usize,

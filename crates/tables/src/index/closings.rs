@@ -111,14 +111,16 @@ impl Closings {
     pub fn earlier_pairs(&self, number: usize) -> impl Iterator<Item = Points> {
         let Closing { to, from, .. } = self.list[number];
         let earlier = self.list[..number].iter().rev();
-        earlier.take_while(move |it| from.is_some() && (it.to, it.from) == (to, from)).map(|it| it.pair)
+        earlier
+            .take_while(move |it| from.is_some() && (it.to, it.from) == (to, from))
+            .map(|it| it.pair)
     }
 
-    /// The moves that close a mill for `men` on one of `targets`, each once and in order.
+    /// The moves that close a mill for `men` on an otherwise empty board, each once and in order.
     #[inline]
-    pub(super) fn slides(&self, men: Points, targets: Points) -> impl Iterator<Item = Slide> {
+    pub fn slides(&self, board: &Board, men: Points) -> impl Iterator<Item = Slide> {
         let mut last = None;
-        self.each(self.ending_on(targets))
+        self.each(self.ending_on(board.completions(men) - men))
             .filter(move |(_, closing)| men.contains_all(closing.men()))
             .map(move |(_, closing)| closing.slide(men))
             .filter(move |&slide| last.replace(slide) != Some(slide))

@@ -114,7 +114,7 @@ impl Layout {
         let mut firsts = Vec::new();
         for &men in leaders {
             firsts.push(blocks.len() as u32);
-            let bars = own_closings.slides(men, self.board.completions(men) - men);
+            let bars = own_closings.slides(self.board, men);
             blocks.extend(bars.map(|bar| block(men, Some(bar))));
         }
         firsts.push(blocks.len() as u32);
@@ -251,7 +251,8 @@ impl Layout {
         let (nth, rank) =
             (barred_row / block.rows_per_closing, barred_row % block.rows_per_closing);
         let (number, closing) = self.closings.each(block.closings).nth(nth)?;
-        let loose = cpu.deposit(self.loose_ranks.unrank(rank), (block.free - closing.points()).bits());
+        let loose =
+            cpu.deposit(self.loose_ranks.unrank(rank), (block.free - closing.points()).bits());
         let men = closing.men() | Points::from_bits(loose);
         let bar = closing.slide(men);
         (self.closings.find(men, bar)?.0 == number).then_some(Army { men, hand: 0, bar: Some(bar) })

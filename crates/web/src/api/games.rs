@@ -73,11 +73,12 @@ fn side_name(side: Side) -> String {
 fn board(board: &Board) -> JsonValue {
     let point = |point| {
         let (file, rank) = board.coordinates(point);
-        json!({ "name": board.name(point), "file": file, "rank": rank })
+        json!({ "name": board.point_name(point), "file": file, "rank": rank })
     };
-    let edges: Vec<_> = board.edges().iter().map(|edge| edge.map(|end| board.name(end))).collect();
+    let edges: Vec<_> =
+        board.edges().iter().map(|edge| edge.map(|end| board.point_name(end))).collect();
     json!({
-        "name": board.title(),
+        "name": board.name(),
         "width": board.width(),
         "points": board.points().map(point).collect::<Vec<_>>(),
         "edges": edges,
@@ -86,7 +87,7 @@ fn board(board: &Board) -> JsonValue {
 
 fn army(game: &Game, side: Side) -> JsonValue {
     let (board, army) = (game.rules().board(), game.position().army(side));
-    let names = |points: Points| points.map(|point| board.name(point)).collect::<Vec<_>>();
+    let names = |points: Points| points.map(|point| board.point_name(point)).collect::<Vec<_>>();
     let mills = board.mills().iter().filter(|&&mill| army.men.contains_all(mill));
     json!({
         "men": names(army.men),
@@ -97,7 +98,7 @@ fn army(game: &Game, side: Side) -> JsonValue {
 }
 
 fn step(game: &Game, played: Move) -> JsonValue {
-    let name = |point: Point| game.rules().board().name(point);
+    let name = |point: Point| game.rules().board().point_name(point);
     json!({
         "move": played.to_text(game.rules()),
         "from": played.from().map(name),

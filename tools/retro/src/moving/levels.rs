@@ -23,7 +23,13 @@ pub(super) trait Chunk: Send {
     fn levels(&self) -> usize;
 
     /// Solves its positions that end in so many plies, posts them, and gives their number.
-    fn advance(&mut self, plies: u8, letters: Letters<'_>, scratch: &mut Self::Scratch, twin: &mut Outbox) -> usize;
+    fn advance(
+        &mut self,
+        plies: u8,
+        letters: Letters<'_>,
+        scratch: &mut Self::Scratch,
+        twin: &mut Outbox,
+    ) -> usize;
 }
 
 /// From each thread, the twin's positions that end one ply sooner.
@@ -66,8 +72,7 @@ pub(super) fn run<C: Chunk>(
     };
     let (mut arriving, mut leaving) = (mail(), mail());
     let mut scratches: Vec<C::Scratch> = leaving.iter().map(|_| C::Scratch::default()).collect();
-    let scheduled =
-        tables.iter().flatten().map(C::levels).max().unwrap_or(0);
+    let scheduled = tables.iter().flatten().map(C::levels).max().unwrap_or(0);
     let entries: usize = frames.iter().map(|frame| frame.layout.entries()).sum();
 
     // The table with fewer chunks has the larger ones, and they go first. Only one thread takes a
@@ -92,13 +97,20 @@ pub(super) fn run<C: Chunk>(
                 let chunk = &mut **task.lock().expect("no thread panicked");
                 letters.clear();
                 letters.extend(arriving.iter().map(|outboxes| &*outboxes[*table].0[*number]));
-                solved += chunk.advance(plies, &letters, scratch, &mut outboxes[frames.len() - 1 - table]);
+                solved += chunk.advance(
+                    plies,
+                    &letters,
+                    scratch,
+                    &mut outboxes[frames.len() - 1 - table],
+                );
             }
             solved
         };
         let solved: usize =
             leaving.par_iter_mut().zip(&mut scratches).with_max_len(1).map(work).sum();
-        if usize::from(plies) > Grade::MAX_PLIES && (solved > 0 || scheduled > usize::from(plies) + 1) {
+        if usize::from(plies) > Grade::MAX_PLIES
+            && (solved > 0 || scheduled > usize::from(plies) + 1)
+        {
             return Err(BuildError::TooLong(frames[0].material));
         }
         if solved == 0 && usize::from(plies) + 1 >= scheduled {

@@ -2,11 +2,14 @@
 
 use std::ops::Deref;
 
+use merels_core::cpu::{Bits, Vector};
+
 /// Its memory only grows, so a thread keeps one and reuses it.
 #[derive(Default)]
 pub(super) struct List<T> {
     items: Vec<T>,
     len: usize,
+    kept: Vec<bool>,
 }
 
 impl<T: Copy + Default> List<T> {
@@ -15,19 +18,70 @@ impl<T: Copy + Default> List<T> {
         self.len = 0;
     }
 
-    /// Adds what `make` makes of each source, where it says to keep that.
     #[inline(always)]
-    pub(super) fn extend<S>(&mut self, sources: impl ExactSizeIterator<Item = S>, mut make: impl FnMut(S) -> (T, bool)) {
-        if self.items.len() < self.len + sources.len() {
-            self.items.resize(self.len + sources.len(), T::default());
+    fn make_room(&mut self, more: usize) {
+        if self.items.len() < self.len + more {
+            self.items.resize(self.len + more, T::default());
         }
-        let (items, mut len) = (&mut *self.items, self.len);
-        for source in sources {
-            let (item, keep) = make(source);
-            items[len] = item;
-            len += usize::from(keep);
+    }
+
+    /// Adds what `make` makes of each source, where it says to keep that.
+    ///
+    /// It first writes all of them in order. Were each one's place to depend on the answer before,
+    /// the processor would hold back the next reads until then.
+    #[inline(always)]
+    pub(super) fn extend<S>(
+        &mut self,
+        sources: impl ExactSizeIterator<Item = S>,
+        mut make: impl FnMut(S) -> (T, bool),
+    ) {
+        let count = sources.len();
+        if self.kept.len() < count {
+            self.kept.resize(count, false);
+        }
+        self.make_room(count);
+        let (items, kept, mut len) =
+            (&mut self.items[self.len..][..count], &mut self.kept[..count], 0);
+        for ((item, kept), source) in items.iter_mut().zip(&mut *kept).zip(sources) {
+            (*item, *kept) = make(source);
+        }
+        for (place, &kept) in kept.iter().enumerate() {
+            items[len] = items[place];
+            len += usize::from(kept);
+        }
+        self.len += len;
+    }
+}
+
+impl List<u32> {
+    /// Adds the places at which some bytes have the `wanted` value.
+    #[inline(always)]
+    pub(super) fn extend_with_places(&mut self, cpu: impl Bits, bytes: &[u8], wanted: u8) {
+        const AT_ONCE: usize = 4;
+        self.make_room(bytes.len() + AT_ONCE);
+        let ((lines, rest), items, mut len) = (bytes.as_chunks::<64>(), &mut *self.items, self.len);
+        for (first, &line) in (0..).step_by(64).zip(lines) {
+            let [low, high] = bytemuck::cast::<_, [Vector; 2]>(line);
+            let (low, high) = (cpu.equal(low, [wanted; _]), cpu.equal(high, [wanted; _]));
+            let mut found = u64::from(cpu.bits(low)) | u64::from(cpu.bits(high)) << 32;
+            // Whether it has so many or not: a loop over just its places would mispredict.
+            loop {
+                let room = &mut items[len..][..AT_ONCE];
+                len += AT_ONCE.min(found.count_ones() as usize);
+                for item in room {
+                    *item = first + found.trailing_zeros();
+                    found &= found.wrapping_sub(1);
+                }
+                if found == 0 {
+                    break;
+                }
+            }
         }
         self.len = len;
+        let first = 64 * lines.len();
+        self.extend(rest.iter().enumerate(), |(place, &byte)| {
+            ((first + place) as u32, byte == wanted)
+        });
     }
 }
 

@@ -2,15 +2,16 @@
 //!
 //! While a table is solved its blocks fix the waiting side. A solved position is posted to the
 //! twin's block that fixes its mover. All of its predecessors are in that block, so that is the
-//! only far access. [`plain`] finds them for 256 blocks at once; [`barred`] goes one by one.
+//! only far access. [`bitmaps`] finds them for 256 blocks at once; [`counters`] goes one by one, and
+//! knows of bars.
 
-mod barred;
+mod bitmaps;
 mod captures;
+mod counters;
 mod edges;
 mod levels;
 mod list;
 mod mill_rows;
-mod plain;
 mod schedule;
 
 use std::sync::Arc;
@@ -32,9 +33,11 @@ pub(crate) fn solve(
     smaller: Vec<Option<Arc<Grades>>>,
     report: &(dyn Fn(f64) + Sync),
 ) -> Result<Vec<Grades>, BuildError> {
-    match frames[0].layout.has_bars() {
-        false => plain::solve(cpu, frames, smaller, report),
-        true => barred::solve(cpu, frames, smaller, report),
+    // Counters take about three times the work, but a thread can own a single block of them.
+    let few_tiles = |frame: &Frame| 4 * bitmaps::tiles(frame) < rayon::current_num_threads();
+    match frames[0].layout.has_bars() || frames.iter().any(few_tiles) {
+        false => bitmaps::solve(cpu, frames, smaller, report),
+        true => counters::solve(cpu, frames, smaller, report),
     }
 }
 
@@ -49,8 +52,8 @@ pub(crate) fn look_ahead(
     smaller: Option<&[Grade]>,
 ) -> Result<Grades, BuildError> {
     match frame.layout.has_bars() {
-        false => plain::look_ahead(cpu, frame, twin, smaller),
-        true => barred::look_ahead(cpu, frame, twin, smaller),
+        false => bitmaps::look_ahead(cpu, frame, twin, smaller),
+        true => counters::look_ahead(cpu, frame, twin, smaller),
     }
 }
 
@@ -97,7 +100,10 @@ impl Frame {
     fn movers(&self, cpu: impl Bits, block: &Block) -> impl ExactSizeIterator<Item = Points> {
         let free = block.free.bits();
         let rows = self.open_rows[..block.open_rows].iter();
-        rows.map(#[inline(always)] move |&row| Points::from_bits(cpu.deposit(row, free)))
+        rows.map(
+            #[inline(always)]
+            move |&row| Points::from_bits(cpu.deposit(row, free)),
+        )
     }
 
     /// The grade of a position with no legal move.

@@ -35,7 +35,13 @@ pub(crate) fn into_runs(
 }
 
 #[inline(always)]
-fn gather_group(cpu: impl Bits, order: &Order, layout: &Layout, blocks: &[Grade], group: Group<'_>) {
+fn gather_group(
+    cpu: impl Bits,
+    order: &Order,
+    layout: &Layout,
+    blocks: &[Grade],
+    group: Group<'_>,
+) {
     let (split, symmetries, ranks) = (order.split, layout.board().symmetries(), layout.ranks());
     let mut sources = Vec::new();
     for (number, vectors) in group.sections {
@@ -45,7 +51,12 @@ fn gather_group(cpu: impl Bits, order: &Order, layout: &Layout, blocks: &[Grade]
             let orbit = layout.classes().orbit(group.white | split.men(white));
             let (block, symmetry) = (layout.block(orbit.class), orbit.symmetry as u32);
             let black = symmetries[orbit.symmetry].points(split.men(black)).bits();
-            sources.push(Source { start: block.start as u32, free: block.free.bits(), black, symmetry });
+            sources.push(Source {
+                start: block.start as u32,
+                free: block.free.bits(),
+                black,
+                symmetry,
+            });
             used[orbit.symmetry] = true;
         }
         let used: Vec<usize> = (0..used.len()).filter(|&symmetry| used[symmetry]).collect();
@@ -56,7 +67,8 @@ fn gather_group(cpu: impl Bits, order: &Order, layout: &Layout, blocks: &[Grade]
             }
             for (grade, source) in run.iter_mut().zip(&sources) {
                 let black = images[source.symmetry as usize % 16] | source.black;
-                *grade = blocks[source.start as usize + ranks.rank(cpu.extract(black, source.free))].0;
+                *grade =
+                    blocks[source.start as usize + ranks.rank(cpu.extract(black, source.free))].0;
             }
         }
     }

@@ -37,7 +37,8 @@ pub(crate) fn capture(
     smaller: &[Grade],
     captured: &mut [Grade],
 ) {
-    let (after, change) = (Material { mover: next.mover - 1, ..next }, Change { side: mover(next), adds: false });
+    let (after, change) =
+        (Material { mover: next.mover - 1, ..next }, Change { side: mover(next), adds: false });
     let empty = Capture { loose: BEST, any: BEST, has_loose: [0; LANES] };
     apply(cpu, rules, [next, after], change, [smaller], empty, captured, |_| false);
 }
@@ -51,13 +52,24 @@ pub(crate) fn place(
     successors: [&[Grade]; 2],
     table: &mut [Grade],
 ) -> Result<(), BuildError> {
-    let (tables, change) = ([material, material.after_move()], Change { side: mover(material), adds: true });
+    let (tables, change) =
+        ([material, material.after_move()], Change { side: mover(material), adds: true });
     let longest = Grade::ending_in(Grade::MAX_PLIES as u8).0;
-    let too_long = apply(cpu, rules, tables, change, successors, Worst(BEST), table, #[inline(always)] |replies| {
-        replies.iter_mut().fold(false, |found, grade| {
-            found | (std::mem::replace(grade, Grade(*grade).before().0) == longest)
-        })
-    });
+    let too_long = apply(
+        cpu,
+        rules,
+        tables,
+        change,
+        successors,
+        Worst(BEST),
+        table,
+        #[inline(always)]
+        |replies| {
+            replies.iter_mut().fold(false, |found, grade| {
+                found | (std::mem::replace(grade, Grade(*grade).before().0) == longest)
+            })
+        },
+    );
     if too_long { Err(BuildError::TooLong(material)) } else { Ok(()) }
 }
 
@@ -74,17 +86,20 @@ fn apply<const N: usize>(
     result: &mut [Grade],
     then: impl Fn(&mut [u8]) -> bool + Sync,
 ) -> bool {
-    let ([from, to], tables) = (materials.map(|it| Order::new(rules, it)), tables.map(bytemuck::cast_slice));
-    let steps: Vec<_> = from.sections.par_iter().map(|it| Step::new(rules.board(), change, it, &to)).collect();
+    let ([from, to], tables) =
+        (materials.map(|it| Order::new(rules, it)), tables.map(bytemuck::cast_slice));
+    let steps: Vec<_> =
+        from.sections.par_iter().map(|it| Step::new(rules.board(), change, it, &to)).collect();
     let groups = from.groups(result).map(|group| {
         group.sections.into_iter().fold(false, |found, (number, section)| {
-            found | cpu.run(
-                #[inline(always)]
-                || {
-                    steps[number].fill(cpu, group.white, tables, empty, section);
-                    then(section.as_flattened_mut())
-                },
-            )
+            found
+                | cpu.run(
+                    #[inline(always)]
+                    || {
+                        steps[number].fill(cpu, group.white, tables, empty, section);
+                        then(section.as_flattened_mut())
+                    },
+                )
         })
     });
     groups.reduce(|| false, |one, other| one | other)

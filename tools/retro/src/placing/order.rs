@@ -30,7 +30,11 @@ pub(super) struct Sections {
 impl Sections {
     /// The first vector of the run with these men on the rest, and the turn that leads there.
     #[inline(always)]
-    pub(super) fn locate(&self, cpu: impl Bits, [white, black]: [Points; 2]) -> (usize, &'static Turn) {
+    pub(super) fn locate(
+        &self,
+        cpu: impl Bits,
+        [white, black]: [Points; 2],
+    ) -> (usize, &'static Turn) {
         let (class, turn) = self.split.class(white);
         let [white, black] = [turn.symmetry.points(white), turn.symmetry.points(black)];
         (self.run(cpu, class, [white, black]), turn)
@@ -47,7 +51,8 @@ impl Sections {
     #[inline(always)]
     pub(super) fn blacks(&self, cpu: impl Bits, white: Points) -> impl Iterator<Item = Points> {
         let free = self.split.rest - white;
-        subsets(free.len(), self.black).map(move |set| Points::from_bits(cpu.deposit(set, free.bits())))
+        subsets(free.len(), self.black)
+            .map(move |set| Points::from_bits(cpu.deposit(set, free.bits())))
     }
 
     fn vectors(&self) -> usize {
@@ -80,7 +85,8 @@ pub(super) fn mover(material: Material) -> usize {
 
 impl Order {
     pub(super) fn new(rules: &Rules, material: Material) -> Self {
-        let (split, mut men) = (Split::of(rules.board()), [material.mover, material.waiter].map(usize::from));
+        let (split, mut men) =
+            (Split::of(rules.board()), [material.mover, material.waiter].map(usize::from));
         men.rotate_left(mover(material));
         let (mut sections, mut vectors, room) = (Vec::<Sections>::new(), 0, split.rest.len());
         for white in men[0].saturating_sub(room)..=men[0].min(RING) {
@@ -115,13 +121,19 @@ impl Order {
     }
 
     /// Cuts a table into its groups.
-    pub(super) fn groups<'a>(&self, grades: &'a mut [Grade]) -> impl ParallelIterator<Item = Group<'a>> {
+    pub(super) fn groups<'a>(
+        &self,
+        grades: &'a mut [Grade],
+    ) -> impl ParallelIterator<Item = Group<'a>> {
         let (mut left, mut groups) = (bytemuck::cast_slice_mut::<_, Vector>(grades), Vec::new());
         let numbered: Vec<_> = self.sections.iter().enumerate().collect();
         for shape in numbered.chunk_by(|one, other| one.1.on_ring[0] == other.1.on_ring[0]) {
             for &white in &self.split.leaders[self.men[0] - shape[0].1.on_ring[0]] {
                 let cut = |&(number, sections): &(usize, &Sections)| {
-                    (number, left.split_off_mut(..sections.vectors()).expect("the grades fit the order"))
+                    (
+                        number,
+                        left.split_off_mut(..sections.vectors()).expect("the grades fit the order"),
+                    )
                 };
                 groups.push(Group { white, sections: shape.iter().map(cut).collect() });
             }

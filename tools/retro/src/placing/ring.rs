@@ -94,13 +94,16 @@ impl Split {
 
     fn orbit(&self, board: &Board, state: State) -> [State; RING] {
         let symmetries = board.symmetries();
-        std::array::from_fn(|lane| state.map(|men| self.on_ring(symmetries[lane].points(self.men(men)))))
+        std::array::from_fn(|lane| {
+            state.map(|men| self.on_ring(symmetries[lane].points(self.men(men))))
+        })
     }
 
     fn list_classes(&mut self) {
         for set in 0..self.classes.len() {
             let men = Points::from_bits((set << self.rest_start) as u32);
-            let images = (0..).zip(&self.turns).map(|(number, it)| (it.symmetry.points(men), number));
+            let images =
+                (0..).zip(&self.turns).map(|(number, it)| (it.symmetry.points(men), number));
             let (leader, turn) = images.fold((men, 0), Ord::min);
             if leader == men {
                 self.classes[set].0 = self.leaders[men.len()].len() as u16;
@@ -113,9 +116,12 @@ impl Split {
 
     fn list_states(&mut self, board: &Board) {
         let sets = |men| subsets(RING, men).map(|set| set as u8);
-        for (white, black) in (0..=RING).flat_map(|white| (0..=RING - white).map(move |it| (white, it))) {
+        for (white, black) in
+            (0..=RING).flat_map(|white| (0..=RING - white).map(move |it| (white, it)))
+        {
             let all = sets(white).flat_map(|white| sets(black).map(move |black| [white, black]));
-            let orbits = all.filter(|[white, black]| white & black == 0).map(|it| self.orbit(board, it));
+            let orbits =
+                all.filter(|[white, black]| white & black == 0).map(|it| self.orbit(board, it));
             let mut orbits: Vec<_> = orbits.filter(|it| it.iter().min() == it.first()).collect();
             orbits.resize(orbits.len().next_multiple_of(LANES / RING), orbits[0]);
             for (lane, &state) in orbits.as_flattened().iter().enumerate() {

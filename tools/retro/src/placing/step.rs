@@ -40,8 +40,9 @@ pub(super) trait Summary: Copy {
 
 /// The change at one point of the rest, which leads from a run to a run.
 #[derive(Clone, Copy)]
-struct RestLink {
-    run: usize,
+struct RestLink<'a, const N: usize> {
+    /// In each of the tables, though only in one of them if the other will not be used.
+    runs: [&'a [Vector]; N],
     lanes: &'static Vector,
     /// The men on the ring, each of which would make a mill with it.
     partners: u8,
@@ -75,9 +76,15 @@ pub(super) struct Step<'a> {
 }
 
 impl<'a> Step<'a> {
-    pub(super) fn new(board: &'static Board, change: Change, from: &'a Sections, to: &'a Order) -> Self {
+    pub(super) fn new(
+        board: &'static Board,
+        change: Change,
+        from: &'a Sections,
+        to: &'a Order,
+    ) -> Self {
         let (split, mut on_ring, mut mates) = (to.split, from.on_ring, [0; 32]);
-        on_ring[change.side] = on_ring[change.side].wrapping_add_signed(if change.adds { 1 } else { -1 });
+        on_ring[change.side] =
+            on_ring[change.side].wrapping_add_signed(if change.adds { 1 } else { -1 });
         for &mill in board.mills() {
             mill.for_each(|point| mates[point.index()] |= split.on_ring(mill));
         }
@@ -90,7 +97,10 @@ impl<'a> Step<'a> {
             by_rest: to.with(from.on_ring),
             by_ring: to.with(on_ring),
             men: vectors.iter().map(|states| states.map(|state| state[change.side])).collect(),
-            ring_links: vectors.iter().map(|states| ring_links(board, split, change, states)).collect(),
+            ring_links: vectors
+                .iter()
+                .map(|states| ring_links(board, split, change, states))
+                .collect(),
             mates,
         }
     }
@@ -112,34 +122,35 @@ impl<'a> Step<'a> {
             links.clear();
             own.clear();
             for black in blacks.by_ref().take(BATCH) {
-                self.link_rest(cpu, [white, black], &mut links);
-                let gaps = self.split.on_ring(self.board.completions([white, black][self.change.side]));
+                self.link_rest(cpu, [white, black], tables, &mut links);
+                let gaps =
+                    self.split.on_ring(self.board.completions([white, black][self.change.side]));
                 own.push((self.by_ring.map_or(0, |it| it.locate(cpu, [white, black]).0), gaps));
             }
             let count = links.len() / own.len();
             for (number, (run, &(start, gaps))) in batch.chunks_mut(width).zip(&own).enumerate() {
                 let soon = &links[(number + 1).min(own.len() - 1) * count..][..count];
                 let links = &links[number * count..][..count];
-                let orbits = tables.map(|table| bytemuck::cast_slice::<_, [u8; RING]>(&table[start..]));
+                let orbits =
+                    tables.map(|table| bytemuck::cast_slice::<_, [u8; RING]>(&table[start..]));
                 for (vector, grades) in run.iter_mut().enumerate() {
-                    let mut summary = empty;
+                    let (mut summary, men) = (empty, self.men[vector]);
                     for (link, soon) in links.iter().zip(soon) {
-                        let sources = |link: &RestLink| {
-                            [tables[(N - 1) * usize::from(link.in_mill != 0)], tables[(N - 1) * usize::from(link.in_mill | link.partners != 0)]]
-                        };
-                        sources(soon).iter().take(N).for_each(|it| prefetch(it.as_ptr().wrapping_add(soon.run + vector)));
-                        let partners = cpu.and(self.men[vector], [link.partners; LANES]);
-                        let outside = cpu.equal(cpu.or(partners, [link.in_mill; LANES]), [0; LANES]);
-                        let [plain, milled] = sources(link);
-                        let (plain, milled) = (plain[link.run + vector], milled[link.run + vector]);
-                        let (plain, milled) = (cpu.shuffle(plain, *link.lanes), cpu.shuffle(milled, *link.lanes));
-                        summary.add(cpu, outside, if N == 1 { plain } else { cpu.select(outside, plain, milled) });
+                        soon.runs
+                            .iter()
+                            .for_each(|run| prefetch(run.as_ptr().wrapping_add(vector)));
+                        let partners = cpu.and(men, [link.partners; LANES]);
+                        let outside =
+                            cpu.equal(cpu.or(partners, [link.in_mill; LANES]), [0; LANES]);
+                        let read =
+                            |table: usize| cpu.shuffle(link.runs[table][vector], *link.lanes);
+                        summary.add(cpu, outside, cpu.select(outside, read(0), read(N - 1)));
                     }
                     for link in &self.ring_links[vector] {
                         let across = cpu.and(link.point, [gaps; LANES]);
                         let outside = cpu.equal(cpu.or(across, link.in_mill), [0; LANES]);
-                        let (plain, milled) = (link.read(cpu, orbits[0]), link.read(cpu, orbits[N - 1]));
-                        summary.add(cpu, outside, if N == 1 { plain } else { cpu.select(outside, plain, milled) });
+                        let read = |table: usize| link.read(cpu, orbits[table]);
+                        summary.add(cpu, outside, cpu.select(outside, read(0), read(N - 1)));
                     }
                     *grades = summary.finish(cpu);
                 }
@@ -148,14 +159,30 @@ impl<'a> Step<'a> {
     }
 
     #[inline(always)]
-    fn link_rest(&self, cpu: impl Bits, men: [Points; 2], links: &mut Vec<RestLink>) {
+    fn link_rest<'t, const N: usize>(
+        &self,
+        cpu: impl Bits,
+        men: [Points; 2],
+        tables: [&'t [Vector]; N],
+        links: &mut Vec<RestLink<'t, N>>,
+    ) {
         let Some(sections) = self.by_rest else { return };
-        let own = men[self.change.side];
+        let (own, gaps) = (men[self.change.side], self.board.completions(men[self.change.side]));
         for point in self.change.points(self.split.rest, men) {
-            let (run, turn) = sections.locate(cpu, self.change.at(point, men));
-            let gaps = self.board.completions(own | point);
-            let partners = self.split.on_ring(gaps) & self.mates[point.index() % 32];
-            links.push(RestLink { run, lanes: &turn.lanes, partners, in_mill: gaps.contains(point).into() });
+            let (start, turn) = sections.locate(cpu, self.change.at(point, men));
+            let across = self.split.on_ring(self.board.completions(own | point));
+            let (partners, in_mill) =
+                (across & self.mates[point.index() % 32], gaps.contains(point));
+            let run = |table: usize| {
+                let milled = in_mill | (table > 0) & (partners != 0);
+                &tables[(N - 1) * usize::from(milled)][start..][..self.men.len()]
+            };
+            links.push(RestLink {
+                runs: std::array::from_fn(run),
+                lanes: &turn.lanes,
+                partners,
+                in_mill: in_mill.into(),
+            });
         }
     }
 }
@@ -169,7 +196,12 @@ impl RingLink {
 }
 
 /// The changes on the ring in one vector of states.
-fn ring_links(board: &Board, split: &Split, change: Change, states: &[[u8; 2]; LANES]) -> Vec<RingLink> {
+fn ring_links(
+    board: &Board,
+    split: &Split,
+    change: Change,
+    states: &[[u8; 2]; LANES],
+) -> Vec<RingLink> {
     let men = |lane: usize| states[lane].map(|men| split.men(men));
     let points = |lane: usize| change.points(split.men(u8::MAX), men(lane));
     let link = |nth: usize| {
@@ -180,7 +212,7 @@ fn ring_links(board: &Board, split: &Split, change: Change, states: &[[u8; 2]; L
             let point = board.symmetries()[lane % RING].point(point);
             let target = split.lane(change.at(point, men(lane)).map(|men| split.on_ring(men)));
             link.orbits[lane / RING] = (target / RING) as u16;
-            link.lanes[lane] = (lane & RING | target % RING) as u8;
+            link.lanes[lane] = ((lane & RING) | (target % RING)) as u8;
             link.point[lane] = split.on_ring(point.into());
             link.in_mill[lane] = board.completions(men(lane)[change.side]).contains(point).into();
         }

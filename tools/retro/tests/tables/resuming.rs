@@ -8,10 +8,17 @@ use crate::{built, files};
 
 #[test]
 fn the_number_of_threads_changes_no_byte() {
-    for name in ["six", "five --no-return"] {
+    // With so many threads, small tables are solved by counters instead of bitmaps.
+    let games = [
+        ("six", None),
+        ("five --no-return", None),
+        ("seven --flying", Some(5)),
+        ("morabaraba", Some(4)),
+    ];
+    for (name, up_to) in games {
         let on = |threads| {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-            files(pool.install(|| built(name, None)).0.path())
+            files(pool.install(|| built(name, up_to)).0.path())
         };
         assert!(on(1) == on(5), "{name}");
     }

@@ -10,7 +10,6 @@ mod ledger;
 mod post;
 mod spread;
 mod tile;
-mod tiles;
 mod transpose;
 mod walk;
 mod word;
@@ -21,10 +20,10 @@ use merels_core::cpu::Bits;
 use rayon::prelude::*;
 
 pub(super) use self::forward::look_ahead;
-use super::mill_rows::MillRows;
 use self::tile::Tile;
 use self::word::LANES;
 use super::captures::Captures;
+use super::mill_rows::MillRows;
 use super::schedule::{Schedule, Scheduler};
 use super::{Frame, levels};
 use crate::BuildError;
@@ -45,6 +44,11 @@ fn row_and_lane(spot: u32) -> (usize, usize) {
     (spot as usize / LANES, spot as usize % LANES)
 }
 
+/// The number of a table's tiles, each of which one thread owns for a level.
+pub(super) fn tiles(frame: &Frame) -> usize {
+    frame.layout.blocks().div_ceil(LANES)
+}
+
 /// As [`super::solve`].
 pub(super) fn solve(
     cpu: impl Bits,
@@ -55,7 +59,9 @@ pub(super) fn solve(
     let tables = frames.par_iter().zip(smaller).map(|(frame, smaller)| {
         let captures = Captures::new(frame, smaller.as_ref().map(|grades| &grades[..]));
         let firsts = (0..frame.layout.blocks()).into_par_iter().step_by(LANES).with_max_len(1);
-        firsts.map(|first| Tile::new(cpu, frame, first, schedule(cpu, frame, &captures, first))).collect()
+        firsts
+            .map(|first| Tile::new(cpu, frame, first, schedule(cpu, frame, &captures, first)))
+            .collect()
     });
     let mut tables: Vec<Vec<_>> = tables.collect();
     levels::run(frames, &mut tables, report)?;

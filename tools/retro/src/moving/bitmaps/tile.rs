@@ -172,8 +172,15 @@ impl<C: Bits> Chunk for Tile<'_, C> {
         self.schedule.levels()
     }
 
-    fn advance(&mut self, plies: u8, letters: Letters<'_>, scratch: &mut Scratch, twin: &mut Outbox) -> usize {
-        let news = self.schedule.due(plies).len() + letters.iter().map(|it| it.len()).sum::<usize>();
+    fn advance(
+        &mut self,
+        plies: u8,
+        letters: Letters<'_>,
+        scratch: &mut Scratch,
+        twin: &mut Outbox,
+    ) -> usize {
+        let news =
+            self.schedule.due(plies).len() + letters.iter().map(|it| it.len()).sum::<usize>();
         if plies > 0 && news == 0 || self.frame.stuck() == Grade::DRAW {
             return 0;
         }

@@ -59,7 +59,11 @@ pub(super) struct Segment<'a> {
 impl<'a> Segment<'a> {
     /// A block's segments in order. `loose` begins with the sets that each of them has.
     #[inline(always)]
-    pub(super) fn all(layout: &'a Layout, block: &Block, loose: &'a [u32]) -> impl Iterator<Item = Self> + use<'a> {
+    pub(super) fn all(
+        layout: &'a Layout,
+        block: &Block,
+        loose: &'a [u32],
+    ) -> impl Iterator<Item = Self> + use<'a> {
         let Block { free, open_rows, closings, rows_per_closing, .. } = *block;
         layout.closings().each(closings).enumerate().map(move |(nth, (number, closing))| Self {
             number,
@@ -79,6 +83,9 @@ impl<'a> Segment<'a> {
     /// Each row with its men.
     #[inline(always)]
     pub(super) fn rows(&self, cpu: impl Bits) -> impl Iterator<Item = (usize, Points)> {
-        (self.first..).zip(self.loose).map(#[inline(always)] move |(row, &loose)| (row, self.men(cpu, loose)))
+        (self.first..).zip(self.loose).map(
+            #[inline(always)]
+            move |(row, &loose)| (row, self.men(cpu, loose)),
+        )
     }
 }

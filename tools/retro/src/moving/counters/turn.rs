@@ -3,7 +3,7 @@
 //! There the blocks of a class are a mover with no bar and with each of its bars, and each bar is one
 //! of its exits. A barred block's rows are those of the first block that leave its target empty.
 
-use merels_core::cpu::Bits;
+use merels_core::cpu::{Bits, prefetch};
 use merels_core::{Army, Points, Slide};
 use merels_tables::raw::{Block, Grade, Layout, subsets};
 use rayon::prelude::*;
@@ -18,7 +18,12 @@ use crate::moving::list::List;
 
 /// The grade of each position's best exit, from the [`super::exits::replies`], or [`Grade::NONE`].
 /// With the grades of the best `quiet` moves, in the frame's order, it is that of the best move.
-pub(super) fn best_exits(cpu: impl Bits, frame: &Frame, replies: &[Grade], quiet: Option<&[Grade]>) -> Result<Grades, BuildError> {
+pub(super) fn best_exits(
+    cpu: impl Bits,
+    frame: &Frame,
+    replies: &[Grade],
+    quiet: Option<&[Grade]>,
+) -> Result<Grades, BuildError> {
     let turn = Turn::new(frame, replies, quiet);
     let mut best = Grades::new(frame.turned.entries())?;
     let families = families(&frame.turned, &mut best).into_par_iter();
@@ -42,6 +47,8 @@ struct Scratch {
     /// The grades of its two best moves.
     best: Vec<[Grade; 2]>,
     rows: List<u32>,
+    sources: List<u32>,
+    exits: List<Grade>,
 }
 
 struct Turn<'a> {
@@ -71,7 +78,10 @@ impl<'a> Turn<'a> {
         });
         let bars = (0..from.classes().leaders().len()).into_par_iter().map(|class| {
             let number = |block: &Block| closings.find(block.men, block.bar?);
-            let set = from.barred_blocks(class).filter_map(|(_, block)| number(block)).fold(0, |set, (it, _)| set | 1 << it);
+            let set = from
+                .barred_blocks(class)
+                .filter_map(|(_, block)| number(block))
+                .fold(0, |set, (it, _)| set | 1 << it);
             (set, from.barred_blocks(class).next().map_or(0, |(first, _)| first as u32))
         });
         let starts = (0..from.blocks()).into_par_iter().map(|number| {
@@ -92,9 +102,13 @@ impl<'a> Turn<'a> {
     }
 
     fn fill(&self, cpu: impl Bits, mut family: Family<'_>, scratch: &mut Scratch) {
-        if family.len() > 1 || self.quiet.is_some() {
-            let ((first, grades), barred) = family.split_first_mut().expect("it has its leader's");
-            cpu.run(#[inline(always)] || self.locate(cpu, first, scratch));
+        let ((first, grades), barred) = family.split_first_mut().expect("it has its leader's");
+        let exits: Vec<Slide> = self.from.closings().slides(self.to.board(), first.men).collect();
+        if !exits.is_empty() || self.quiet.is_some() {
+            cpu.run(
+                #[inline(always)]
+                || self.locate(cpu, first, scratch),
+            );
             reset(&mut scratch.best, first.rows(), [Grade::NONE; 2]);
             if let Some(quiet) = self.quiet {
                 let movers = Side::images(self.to.board(), self.from.closings(), first.army());
@@ -103,11 +117,21 @@ impl<'a> Turn<'a> {
                     *best = [quiet[self.open_index(cpu, waiter.blocks[0], mover)]; 2];
                 }
             }
-            for (block, grades) in &mut *barred {
-                cpu.run(#[inline(always)] || self.take_exit(cpu, block, grades, scratch));
+            for (number, &exit) in exits.iter().enumerate() {
+                cpu.run(
+                    #[inline(always)]
+                    || self.take_exit(cpu, first.men, exit, scratch),
+                );
+                barred
+                    .get_mut(number)
+                    .into_iter()
+                    .for_each(|(_, grades)| grades.copy_from_slice(&scratch.exits));
             }
             for (block, grades) in barred {
-                cpu.run(#[inline(always)] || bar_exit(block, grades, scratch));
+                cpu.run(
+                    #[inline(always)]
+                    || bar_exit(block, grades, scratch),
+                );
             }
             grades.iter_mut().zip(&scratch.best).for_each(|(grade, [best, _])| *grade = *best);
         }
@@ -123,7 +147,10 @@ impl<'a> Turn<'a> {
         for ((&set, points), waiter) in self.open_rows.iter().zip(&mut *points).zip(&mut *waiters) {
             let men = Points::from_bits(cpu.deposit(set, block.free.bits()));
             let orbit = classes.orbit(men);
-            (*points, *waiter) = ([men; 2], Waiter { blocks: [orbit.class as u32; 2], symmetry: orbit.symmetry as u8 });
+            (*points, *waiter) = (
+                [men; 2],
+                Waiter { blocks: [orbit.class as u32; 2], symmetry: orbit.symmetry as u8 },
+            );
         }
         for segment in Segment::all(self.to, block, &self.loose_rows) {
             // Closings that are the same move follow each other, and only the first has a block.
@@ -133,7 +160,8 @@ impl<'a> Turn<'a> {
                 let (bars, first) = self.bars[orbit.class];
                 let barred = first + (bars & up_to[orbit.symmetry]).count_ones() - 1;
                 points[row] = [men, men | segment.closing.to];
-                waiters[row] = Waiter { blocks: [barred, orbit.class as u32], symmetry: orbit.symmetry as u8 };
+                waiters[row] =
+                    Waiter { blocks: [barred, orbit.class as u32], symmetry: orbit.symmetry as u8 };
             }
         }
     }
@@ -144,35 +172,53 @@ impl<'a> Turn<'a> {
         start as usize + self.from.ranks().rank(cpu.extract(mover.men().bits(), free))
     }
 
-    /// Offers the move that a block bars to the rows that allow it, and leaves its grade in the block.
+    /// Offers a move to the rows that allow it, and lists its grades for the block that bars it.
     #[inline(always)]
-    fn take_exit(&self, cpu: impl Bits, block: &Block, grades: &mut [Grade], scratch: &mut Scratch) {
-        let Scratch { points, waiters, best, rows } = scratch;
-        let Slide { from, to } = block.bar.expect("the block is barred");
-        let (board, men) = (self.to.board(), (block.men - from) | to);
-        let bar = bar_after(board, block.men, men);
+    fn take_exit(
+        &self,
+        cpu: impl Bits,
+        before: Points,
+        Slide { from, to }: Slide,
+        scratch: &mut Scratch,
+    ) {
+        let Scratch { points, waiters, best, rows, sources, exits } = scratch;
+        let (board, men) = (self.to.board(), (before - from) | to);
+        let bar = bar_after(board, before, men).filter(|_| self.from.has_bars());
         let movers = Side::images(board, self.from.closings(), Army { men, hand: 0, bar });
         rows.clear();
         rows.extend(points.iter().enumerate(), |(row, [men, _])| (row as u32, !men.contains(to)));
-        let mut len = 0;
-        for row in rows.iter().map(|&row| row as usize) {
-            // A man that takes the target of the waiter's bar lifts the bar. This block has no such row.
-            let (waiter, lifts) = (waiters[row], points[row][1].contains(to));
-            let (source, mover) = (waiter.blocks[usize::from(lifts)], movers[usize::from(waiter.symmetry % 16)]);
-            let index = match bar {
-                None => self.open_index(cpu, source, mover),
-                Some(_) => {
-                    let source = self.from.block(source as usize);
-                    source.start + self.from.barred_row(cpu, &source, mover.closing(), mover.men())
-                }
-            };
-            let (grade, [first, second]) = (self.replies[index].before(), best[row]);
-            best[row] = [first.max(grade), second.max(first.min(grade))];
-            if let Some(entry) = grades.get_mut(len) {
-                *entry = grade;
-            }
-            len += usize::from(!lifts);
-        }
+        sources.clear();
+        sources.extend(
+            rows.iter(),
+            #[inline(always)]
+            |&row| {
+                // A man that takes the target of the waiter's bar lifts the bar.
+                let (waiter, lifts) = (waiters[row as usize], points[row as usize][1].contains(to));
+                let (source, mover) =
+                    (waiter.blocks[usize::from(lifts)], movers[usize::from(waiter.symmetry % 16)]);
+                let index = match bar {
+                    None => self.open_index(cpu, source, mover),
+                    Some(_) => {
+                        let source = self.from.block(source as usize);
+                        source.start
+                            + self.from.barred_row(cpu, &source, mover.closing(), mover.men())
+                    }
+                };
+                prefetch(self.replies.as_ptr().wrapping_add(index));
+                (index as u32, true)
+            },
+        );
+        exits.clear();
+        exits.extend(
+            rows.iter().zip(&**sources),
+            #[inline(always)]
+            |(&row, &source)| {
+                let (grade, [first, second]) =
+                    (self.replies[source as usize].before(), best[row as usize]);
+                best[row as usize] = [first.max(grade), second.max(first.min(grade))];
+                (grade, !points[row as usize][1].contains(to))
+            },
+        );
     }
 
     /// Makes draws of the unused rows: those of a move's second mill.
@@ -191,7 +237,9 @@ impl<'a> Turn<'a> {
 fn bar_exit(block: &Block, grades: &mut [Grade], Scratch { points, best, rows, .. }: &mut Scratch) {
     let target = block.bar.expect("the block is barred").to;
     rows.clear();
-    rows.extend(points.iter().enumerate(), |(row, [_, taken])| (row as u32, !taken.contains(target)));
+    rows.extend(points.iter().enumerate(), |(row, [_, taken])| {
+        (row as u32, !taken.contains(target))
+    });
     for (grade, &row) in grades.iter_mut().zip(&**rows) {
         let best = best[row as usize];
         *grade = best[usize::from(*grade == best[0])];

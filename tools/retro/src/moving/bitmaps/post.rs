@@ -4,12 +4,12 @@ use merels_core::Points;
 use merels_core::cpu::Bits;
 use merels_tables::raw::{Layout, Orbit, flags_to_bits};
 
+use super::transpose::images;
 use super::word::LANES;
 use super::{row_and_lane, spot};
 use crate::bits::bits;
 use crate::moving::Frame;
 use crate::moving::levels::Outbox;
-use super::transpose::images;
 
 /// Positions that pass through each loop together.
 const BATCH: usize = 256;

@@ -1,19 +1,22 @@
 //! One ply of look-ahead over a table without bars, for 32 blocks at once.
 
-use merels_core::cpu::Bits;
+use merels_core::Points;
+use merels_core::cpu::{Bits, Vector};
 use merels_tables::raw::Grade;
 use rayon::prelude::*;
 
-use crate::moving::mill_rows::MillRows;
+use super::figures::Figures;
+use super::transpose::{self, BATCH, LANES};
 use super::{CLOSING, QUIET};
 use crate::BuildError;
 use crate::bits::bits;
-use super::figures::Figures;
 use crate::grades::Grades;
 use crate::moving::Frame;
 use crate::moving::captures::Captures;
-use super::tiles::{Lanes, entries, figures, lanes, tiles};
-use super::transpose::{self, BATCH, LANES};
+use crate::moving::mill_rows::MillRows;
+
+const NO_LANE: Vector = [0; LANES];
+const BEST: Vector = [Grade::BEST.0; LANES];
 
 /// As [`crate::moving::look_ahead`].
 pub(crate) fn look_ahead(
@@ -24,10 +27,14 @@ pub(crate) fn look_ahead(
 ) -> Result<Grades, BuildError> {
     let (layout, rows) = (&frame.layout, frame.layout.open_rows());
     let (captures, ways) = (Captures::new(frame, smaller), frame.ways());
-    let mut best = Grades::new(entries(layout))?;
-    let tiles = tiles::<Lanes>(layout, &mut best).zip(twin.par_chunks(LANES * rows));
-    let scratch = || vec![[Lanes::default(); 2]; rows];
-    tiles.for_each_init(scratch, |replies, ((blocks, tile), twin)| {
+    let mut best = Grades::new(layout.blocks().next_multiple_of(LANES) * rows)?;
+    // The last tile may have lanes to spare, which hold nothing of meaning.
+    let tiles = bytemuck::cast_slice_mut(&mut best).par_chunks_mut(rows);
+    let tiles = tiles.zip(twin.par_chunks(LANES * rows)).enumerate();
+    let scratch = || vec![[NO_LANE; 2]; rows];
+    tiles.for_each_init(scratch, |replies, (number, (tile, twin))| {
+        let blocks =
+            (number * LANES..layout.blocks()).take(LANES).map(|number| layout.block(number));
         for (batch, replies) in replies.chunks_mut(BATCH).enumerate() {
             for (lane, block) in (0..LANES).zip(twin.chunks(rows)) {
                 for (reply, grade) in replies.iter_mut().zip(&block[batch * BATCH..]) {
@@ -36,7 +43,7 @@ pub(crate) fn look_ahead(
             }
         }
         let mut mill_rows = MillRows::new(frame);
-        for (lane, block) in (0..LANES).zip(blocks.clone().map(|number| layout.block(number))) {
+        for (lane, block) in (0..LANES).zip(blocks.clone()) {
             cpu.run(
                 #[inline(always)]
                 || {
@@ -46,56 +53,56 @@ pub(crate) fn look_ahead(
                 },
             );
         }
-        let edges = figures(cpu, layout, blocks.clone(), &ways);
-        let mills = figures(cpu, layout, blocks, layout.board().mills());
+        let free: Vec<Points> = blocks.map(|block| block.free).collect();
+        let gather = |figures| {
+            Figures::gather(cpu, figures, &free, |mask: &mut Vector, lane| mask[lane] = u8::MAX)
+        };
+        let (edges, mills) = (gather(&ways), gather(layout.board().mills()));
         cpu.run(
             #[inline(always)]
-            || best_moves(frame, &edges, &mills, replies, tile),
+            || best_moves(cpu, frame, &edges, &mills, replies, tile),
         );
     });
-    transpose::into_blocks::<LANES>(cpu, &frame.turned, layout, &best)
+    transpose::into_blocks(cpu, &frame.turned, layout, &best)
 }
 
 /// Grades each row of a tile by its best move. `replies` has the enemy's grade after a move into
 /// each row: a quiet one, and one that closes a mill.
 #[inline(always)]
 fn best_moves(
+    cpu: impl Bits,
     frame: &Frame,
-    edges: &[Figures<Lanes>],
-    mills: &[Figures<Lanes>],
-    replies: &[[Lanes; 2]],
-    tile: &mut [Lanes],
+    edges: &[Figures<Vector>],
+    mills: &[Figures<Vector>],
+    replies: &[[Vector; 2]],
+    tile: &mut [Vector],
 ) {
     let (ranks, stuck) = (frame.layout.ranks(), frame.stuck().0);
     let mut pairs = vec![0; mills.len()];
-    // The lanes in which the move at hand closes a mill, and those in which any move exists. On the
-    // heap, since the compiler would break vectors that it carries round a loop into single bytes.
-    let mut masks = Box::new([Lanes::default(); 2]);
-    let [closes, can_move] = std::hint::black_box(&mut *masks);
-    for (&row, worst) in frame.open_rows.iter().zip(tile) {
+    for (&row, grades) in frame.open_rows.iter().zip(tile) {
         for (pairs, group) in pairs.iter_mut().zip(mills) {
             [*pairs, _] = group.mills(row);
         }
-        (*worst, *can_move) = ([Grade::BEST.0; LANES], Lanes::default());
+        let (mut worst, mut can_move) = (BEST, NO_LANE);
         for group in edges {
             for edge in bits(group.slides(row)) {
-                let (ends, joined) = (group.points[edge], &group.lanes[edge]);
+                let (ends, joined) = (group.points[edge], group.lanes[edge]);
                 let [from, to] =
                     [ends & row, ends & !row].map(|point| point.trailing_zeros() as usize % 32);
-                *closes = Lanes::default();
+                let mut closes = NO_LANE;
                 for (pairs, group) in pairs.iter().zip(mills) {
                     for mill in bits(pairs & group.through[to] & !group.through[from]) {
-                        *closes = lanes(|lane| closes[lane] | group.lanes[mill][lane]);
+                        closes = cpu.or(closes, group.lanes[mill]);
                     }
                 }
-                let [quiet, closing] = &replies[ranks.rank(row ^ ends)];
-                let reply =
-                    |lane: usize| quiet[lane] & !closes[lane] | closing[lane] & closes[lane];
-                *worst = lanes(|lane| worst[lane].min(reply(lane) | !joined[lane]));
-                *can_move = lanes(|lane| can_move[lane] | joined[lane]);
+                let replies = &replies[ranks.rank(row ^ ends)];
+                let reply = cpu.select(closes, replies[CLOSING], replies[QUIET]);
+                (worst, can_move) =
+                    (cpu.least(worst, cpu.select(joined, reply, BEST)), cpu.or(can_move, joined));
             }
         }
-        *worst =
-            lanes(|lane| if can_move[lane] == 0 { stuck } else { Grade(worst[lane]).before().0 });
+        *grades = worst;
+        grades.iter_mut().for_each(|grade| *grade = Grade(*grade).before().0);
+        *grades = cpu.select(can_move, *grades, [stuck; LANES]);
     }
 }

@@ -3,9 +3,9 @@
 use merels_core::Points;
 use merels_core::cpu::Bits;
 
+use super::figures::Figures;
 use super::word::Word;
 use crate::bits::bits;
-use super::figures::Figures;
 use crate::moving::Frame;
 
 /// How the free points of a tile's blocks are joined.

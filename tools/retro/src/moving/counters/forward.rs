@@ -30,25 +30,43 @@ pub(crate) fn look_ahead(
                     let grades = &mut chunk.grades[block.start - chunk.start..];
                     let unbarred = layout.block(layout.classes().orbit(block.men).class);
                     for (grade, men) in grades.iter_mut().zip(frame.movers(cpu, &block)) {
-                        quiet.for_each(men, men, unbarred.free - men, #[inline(always)] |after| {
-                            let index = successor(cpu, layout, [&block, &unbarred], [men, after]);
-                            *grade = twin[index].before().max(*grade);
-                        });
+                        quiet.for_each(
+                            men,
+                            men,
+                            unbarred.free - men,
+                            false,
+                            #[inline(always)]
+                            |after| {
+                                let index =
+                                    successor(cpu, layout, [&block, &unbarred], [men, after]);
+                                *grade = twin[index].before().max(*grade);
+                            },
+                        );
                     }
                 }
             },
         );
     });
-    let mut best = turn::best_exits(cpu, frame, &exits::replies(cpu, frame, smaller)?, Some(&best))?;
-    best.par_iter_mut().for_each(|grade| *grade = if *grade == Grade::NONE { stuck } else { *grade });
+    let mut best =
+        turn::best_exits(cpu, frame, &exits::replies(cpu, frame, smaller)?, Some(&best))?;
+    best.par_iter_mut()
+        .for_each(|grade| *grade = if *grade == Grade::NONE { stuck } else { *grade });
     Ok(best)
 }
 
 /// The twin's file fixes the side that waits here, so a quiet move stays in the block, or takes its
 /// bar's target and leads to its fellow without the bar.
 #[inline(always)]
-fn successor(cpu: impl Bits, layout: &Layout, [block, unbarred]: [&Block; 2], [before, men]: [Points; 2]) -> usize {
+fn successor(
+    cpu: impl Bits,
+    layout: &Layout,
+    [block, unbarred]: [&Block; 2],
+    [before, men]: [Points; 2],
+) -> usize {
     let block = if block.free.contains_all(men) { block } else { unbarred };
     let bar = bar_after(layout.board(), before, men);
-    block.start + layout.row(cpu, block, &Army { men, hand: 0, bar }).expect("the bars have different targets")
+    block.start
+        + layout
+            .row(cpu, block, &Army { men, hand: 0, bar })
+            .expect("the bars have different targets")
 }
