@@ -47,8 +47,8 @@ impl Position {
     /// The legal moves, with each choice of capture apart. A finished game has none.
     #[inline]
     pub fn moves(&self, rules: &Rules) -> MoveList {
-        let mut moves = MoveList::new();
-        self.for_each_move(rules, |found| moves.push(found));
+        let mut moves = MoveList(Default::default());
+        self.for_each_move(rules, |found| moves.0.push(found));
         moves
     }
 

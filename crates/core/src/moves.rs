@@ -2,14 +2,7 @@
 
 use std::fmt;
 
-use arrayvec::ArrayVec;
-
 use crate::{Point, Rules, Symmetry};
-
-/// The moves of one position, on the stack.
-///
-/// No position has more than 50 placings and slides with 10 captures each, or 40 with 12.
-pub type MoveList = ArrayVec<Move, 512>;
 
 /// A man's way from one point to another, along a line or flying.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

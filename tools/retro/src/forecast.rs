@@ -39,10 +39,10 @@ fn rates(rules: &Rules, step: Step) -> (f64, f64) {
     match step {
         Step::Read(material) if !material.is_moving() => (1.0, 1.0),
         Step::Read(_) | Step::Check(_) => (if barred { 70.0 } else { 30.0 }, 5.0),
-        Step::Solve(_) if barred => (130.0, 4.0),
-        Step::Solve(_) => (55.0, 4.8),
-        Step::Turn(_) => (10.0, 2.0),
-        Step::Place(_) => (18.0, 5.0),
+        Step::Solve(_) if barred => (80.0, 3.3),
+        Step::Solve(_) => (42.0, 4.8),
+        Step::Turn(_) => (4.0, 2.0),
+        Step::Place(_) => (3.5, 5.0),
     }
 }
 
