@@ -16,7 +16,9 @@ use crate::transposition::{Bound, Entry};
 use crate::worker::{MAX_PLY, Worker};
 
 /// Smaller subtrees are not worth sharing out among threads.
-const MIN_CLAIM_DEPTH: i32 = 4;
+const MIN_CLAIM_DEPTH: i32 = 6;
+/// Where a cutoff is expected, threads search so many moves together. The later ones are rarely needed.
+const LIKELY_CUTOFFS: usize = 3;
 
 /// How far an estimate must lie above `beta` to stand in for a shallow search.
 const MARGIN: Rating = 100;
@@ -117,7 +119,9 @@ impl Worker<'_> {
         if is_shared {
             self.shared_nodes.push((image.key, task));
         }
-        let (rating, best) = self.try_moves::<PV>(cpu, position, &mut moves, task);
+        let expects_cutoff = !PV && entry.map_or(estimate, |entry| entry.rating) >= beta;
+        let together = if expects_cutoff { LIKELY_CUTOFFS } else { 1 };
+        let (rating, best) = self.try_moves::<PV>(cpu, position, &mut moves, together, task);
         if is_shared {
             self.shared_nodes.pop();
         }
@@ -139,13 +143,15 @@ impl Worker<'_> {
         rating
     }
 
-    /// The best rating among the moves, and its move if it is above `alpha`.
+    /// The best rating among the moves, and its move if it is above `alpha`. Threads search the first
+    /// moves `together`, and share out the rest.
     #[inline(always)]
     fn try_moves<const PV: bool>(
         &mut self,
         cpu: impl Cpu,
         position: &Position,
         moves: &mut Moves,
+        together: usize,
         mut task: Task,
     ) -> (Rating, Option<Move>) {
         let claims = self.shared.claims.filter(|_| task.depth >= MIN_CLAIM_DEPTH);
@@ -158,7 +164,10 @@ impl Worker<'_> {
             }
             let rating = if place == 1 {
                 -self.search::<PV>(cpu, &child, task.reply())
-            } else if claims.is_some_and(|claims| claims.is_claimed(key)) && moves.put_off() {
+            } else if place > together
+                && claims.is_some_and(|it| it.is_claimed(key))
+                && moves.put_off()
+            {
                 continue;
             } else {
                 let reduction = reduction(task.depth, place);

@@ -4,6 +4,7 @@ use arrayvec::ArrayVec;
 use merels_core::{Move, Points, Position, Rules};
 
 /// How often moves have refuted others lately.
+#[derive(Clone)]
 pub(crate) struct History {
     /// By side, then by origin and target.
     steps: [[i16; 1024]; 2],

@@ -248,6 +248,8 @@ fn iterate(
 ) -> Iteration {
     let (main, helpers) = workers.split_first_mut().expect("there is at least one thread");
     let Some(pool) = pool else { return main.iterate(moves, lines, depth) };
+    // Threads that order moves alike also reduce them alike, and so can use each other's results.
+    helpers.iter_mut().for_each(|helper| helper.memory.history.clone_from(&main.memory.history));
     let (halt, finished) = (&main.shared.halt, OnceLock::new());
     let own = pool.in_place_scope(|scope| {
         for helper in helpers {
