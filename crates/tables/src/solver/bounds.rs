@@ -7,6 +7,8 @@ use crate::index::{Classes, Orbit};
 /// The table grows as it fills, from the first of these sizes to the second, so that a short
 /// search touches little memory.
 const BUCKETS: [usize; 2] = [1 << 12, 1 << 23];
+/// The buckets that each new entry splits while the table doubles. It divides every size.
+const SPLITS: usize = 16;
 
 /// A position, the same for all its images, and the symmetry that leads to the chosen image.
 #[derive(Clone, Copy)]
@@ -75,15 +77,34 @@ fn value(bound: u16) -> Value {
     }
 }
 
-/// Two entries a bucket: the one with more men in hand, which cost more to prove, and the latest.
+/// The entry with more men in hand, which cost more to prove, and the latest.
+#[derive(Clone, Copy, Default)]
+struct Bucket([Entry; 2]);
+
+impl Bucket {
+    fn insert(&mut self, entry: Entry) {
+        let [costly, latest] = &mut self.0;
+        if costly.key == entry.key {
+            *costly = entry;
+        } else if entry.key >> 56 >= costly.key >> 56 {
+            *latest = std::mem::replace(costly, entry);
+        } else {
+            *latest = entry;
+        }
+    }
+}
+
+/// A hash table that doubles a few buckets at a time. All at once, that could outlast a clock.
 pub(super) struct Bounds {
-    buckets: Vec<[Entry; 2]>,
+    buckets: Vec<Bucket>,
+    /// While it doubles: two buckets in place of each of the first `buckets`.
+    halves: Vec<Bucket>,
     stored: usize,
 }
 
 impl Default for Bounds {
     fn default() -> Self {
-        Self { buckets: vec![Default::default(); BUCKETS[0]], stored: 0 }
+        Self { buckets: vec![Bucket::default(); BUCKETS[0]], halves: Vec::new(), stored: 0 }
     }
 }
 
@@ -101,40 +122,68 @@ impl Bounds {
     }
 
     pub(super) fn prefetch(&self, key: &Key) {
-        cpu::prefetch(&self.buckets[self.bucket(key.bits)]);
+        cpu::prefetch(self.bucket(key.bits));
     }
 
     fn entry(&self, key: &Key) -> Option<&Entry> {
-        self.buckets[self.bucket(key.bits)].iter().find(|entry| entry.key == key.bits)
+        self.bucket(key.bits).0.iter().find(|entry| entry.key == key.bits)
     }
 
     pub(super) fn put(&mut self, key: &Key, known: Known) {
         self.stored += 1;
         if self.stored > self.buckets.len() && self.buckets.len() < BUCKETS[1] {
-            let larger = vec![Default::default(); 2 * self.buckets.len()];
-            let entries = std::mem::replace(&mut self.buckets, larger).into_flattened();
-            entries.into_iter().filter(|entry| entry.key != 0).for_each(|entry| self.insert(entry));
+            (0..SPLITS).for_each(|_| self.split_next());
         }
-        self.insert(Entry {
+        self.bucket_mut(key.bits).insert(Entry {
             key: key.bits,
             bounds: [known.lower, known.upper].map(|value| value.plies().unwrap_or(u16::MAX)),
             best: known.best.map_or(0, |best| best.mapped(key.symmetry).to_bits()),
         });
     }
 
-    fn insert(&mut self, entry: Entry) {
-        let bucket = self.bucket(entry.key);
-        let [costly, latest] = &mut self.buckets[bucket];
-        if costly.key == entry.key {
-            *costly = entry;
-        } else if entry.key >> 56 >= costly.key >> 56 {
-            *latest = std::mem::replace(costly, entry);
-        } else {
-            *latest = entry;
+    fn split_next(&mut self) {
+        let (done, size) = (self.halves.len(), 2 * self.buckets.len());
+        self.halves.reserve_exact(size - done);
+        self.halves.extend([Bucket::default(); 2]);
+        for entry in self.buckets[done / 2].0.into_iter().filter(|entry| entry.key != 0) {
+            self.halves[place(entry.key, size)].insert(entry);
+        }
+        if self.halves.len() == size {
+            self.buckets = std::mem::take(&mut self.halves);
         }
     }
 
-    fn bucket(&self, key: u64) -> usize {
-        (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - self.buckets.len().ilog2())) as usize
+    fn bucket(&self, key: u64) -> &Bucket {
+        let half = place(key, 2 * self.buckets.len());
+        self.halves.get(half).unwrap_or(&self.buckets[half / 2])
+    }
+
+    fn bucket_mut(&mut self, key: u64) -> &mut Bucket {
+        let half = place(key, 2 * self.buckets.len());
+        self.halves.get_mut(half).unwrap_or(&mut self.buckets[half / 2])
+    }
+}
+
+/// A key's place among so many buckets. Among twice as many it is one of two neighbours.
+fn place(key: u64, buckets: usize) -> usize {
+    (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - buckets.ilog2())) as usize
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn doubling_loses_nothing() {
+        let (board, mut bounds) = (Board::nine(), Bounds::default());
+        let key = |bits| Key { bits, symmetry: &board.symmetries()[0], board };
+        // Its hands are the fullest, so no other key displaces it.
+        let (costly, value) = (key(0x99 << 56), Value::Win(17));
+        bounds.put(&costly, Known { upper: value, ..Known::NOTHING });
+        for bits in 1..5 * BUCKETS[0] as u64 {
+            bounds.put(&key(bits), Known { upper: Value::Draw, ..Known::NOTHING });
+            assert_eq!([bounds.upper(&costly), bounds.upper(&key(bits))], [value, Value::Draw]);
+        }
+        assert_eq!(bounds.buckets.len(), 8 * BUCKETS[0]);
     }
 }

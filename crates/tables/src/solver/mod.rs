@@ -17,6 +17,8 @@ use crate::{Material, Prober, SolveError, Tables};
 const CACHE: usize = 1 << 30;
 /// The nodes after which a set-up that no game reaches is given up.
 const SET_UP_NODES: u64 = 20_000_000;
+/// The nodes between two looks at the clock. Each may have to unpack a piece for every move.
+const POLL_INTERVAL: u64 = 4;
 /// The plies shown of a drawn line, which has no end.
 const DRAWN_LINE: usize = 8;
 
@@ -52,7 +54,7 @@ impl Solver {
     }
 
     /// Makes later calls fail with [`SolveError::Stopped`] once `stop` is true. It is asked every
-    /// few dozen positions, and a position that needs no search is still answered.
+    /// few positions, and a position that needs no search is still answered.
     pub fn stop_when(&mut self, stop: impl Fn() -> bool + Send + 'static) {
         self.stop = Box::new(stop);
     }
@@ -250,7 +252,7 @@ impl Solver {
         if self.nodes > self.node_limit {
             return Err(SolveError::Unreachable);
         }
-        if self.nodes.is_multiple_of(32) && (self.stop)() {
+        if self.nodes.is_multiple_of(POLL_INTERVAL) && (self.stop)() {
             return Err(SolveError::Stopped);
         }
         Ok(())
