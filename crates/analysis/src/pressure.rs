@@ -13,14 +13,12 @@ use crate::request::Deadline;
 use crate::{AnalysisError, Line};
 
 /// How far the opponent sees: plies, and positions for all its replies together.
-const SIGHT_DEPTH: u32 = 6;
-const SIGHT_NODES: u64 = 6000;
+const SIGHT_DEPTH: u32 = 10;
+const SIGHT_NODES: u64 = 12_000;
 /// A reply that looks this much worse, in hundredths of a man, is played e times less often.
-const TEMPERATURE: f64 = 30.0;
-/// The chance of a later mistake by an opponent who holds now but is in the worst of trouble.
-const LATER_MISTAKES: f64 = 0.5;
-/// The apparent disadvantage, in hundredths of a man, that multiplies the odds of trouble by e.
-const TROUBLE: f64 = 100.0;
+const TEMPERATURE: f64 = 10.0;
+/// The apparent disadvantage, in hundredths of a man, that multiplies the odds of a later mistake by e.
+const TROUBLE: f64 = 50.0;
 /// What is left of the chance of a mistake in a position that the opponent has held before.
 const REPEATED: f64 = 0.1;
 /// What a proved win looks like to the opponent, in hundredths of a man.
@@ -140,7 +138,7 @@ struct Reply {
 fn chance_of_mistake(replies: &[Reply]) -> f64 {
     let weight = |reply: &Reply| ((reply.appeal - replies[0].appeal) / TEMPERATURE).exp();
     let risk = |reply: &Reply| match reply.holds {
-        true => LATER_MISTAKES / (1.0 + (reply.appeal / TROUBLE).exp()),
+        true => 1.0 / (1.0 + (reply.appeal / TROUBLE).exp()),
         false => 1.0,
     };
     let total: f64 = replies.iter().map(weight).sum();
