@@ -126,12 +126,16 @@ impl Reviewer<'_> {
         let review = analyser.review(record, &self.request(), |done| {
             self.progress.set_message(format!("game {number}, move {done} of {plies}"));
         })?;
+        // Whole tables leave estimates too, where a drawing rule may come before their win.
+        let mut turns = review.record().game().positions().iter().zip(review.moves());
+        let lacks_tables = !self.args.no_db
+            && turns.any(|(at, judged)| !judged.is_exact() && !analyser.solves(at));
         self.analysers.push((rules, analyser));
         self.progress.set_message("");
         if self.progress.is_hidden() && number.is_multiple_of(GAMES_A_NOTE) {
             output::note(format!("{} games so far", output::count(number as u64)));
         }
-        self.progress.suspend(|| self.print(number, &review))
+        self.progress.suspend(|| self.print(number, &review, lacks_tables))
     }
 
     fn take_analyser(&mut self, rules: Rules) -> Result<Analyser> {
@@ -156,7 +160,7 @@ impl Reviewer<'_> {
         }
     }
 
-    fn print(&self, number: usize, review: &Review) -> Result<()> {
+    fn print(&self, number: usize, review: &Review, lacks_tables: bool) -> Result<()> {
         if self.context.json {
             #[derive(serde::Serialize)]
             struct Numbered<'a> {
@@ -168,7 +172,7 @@ impl Reviewer<'_> {
         } else if self.args.pgn {
             output::print(review.annotated().to_pgn().strip_suffix('\n').unwrap_or_default())
         } else {
-            output::print(report::report(number, review, !self.args.no_db))
+            output::print(report::report(number, review, lacks_tables))
         }
     }
 }

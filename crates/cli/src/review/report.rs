@@ -17,14 +17,14 @@ const MOST_BOARDS: usize = 8;
 /// A line that is not a forced win is shown for so many plies.
 const SHORT_LINE: usize = 8;
 
-pub fn report(number: usize, review: &Review, uses_tables: bool) -> String {
+pub fn report(number: usize, review: &Review, lacks_tables: bool) -> String {
     let mut parts = vec![heading(number, review)];
     if !review.moves().is_empty() {
         parts.push(move_table(review));
         parts.extend(turning_points(review).into_iter().map(|index| turning_point(review, index)));
         parts.extend([graph(review), summary(review)]);
     }
-    parts.extend(caveat(review, uses_tables));
+    parts.extend(caveat(review, lacks_tables));
     parts.join("\n\n") + "\n"
 }
 
@@ -168,7 +168,7 @@ fn summary(review: &Review) -> String {
     format!("{DIM} Best  Good  Inaccuracies  Blunders{DIM:#}\n{}", rows.join("\n"))
 }
 
-fn caveat(review: &Review, uses_tables: bool) -> Option<String> {
+fn caveat(review: &Review, lacks_tables: bool) -> Option<String> {
     let estimates = review.moves().iter().filter(|judged| !judged.is_exact()).count();
     let rules = review.record().game().rules().with_draw_after(None);
     let mend = format!("\nVerdicts are exact where tables reach: merels db build --rules {rules}");
@@ -176,7 +176,7 @@ fn caveat(review: &Review, uses_tables: bool) -> Option<String> {
         format!(
             "{estimates} of {} verdicts are estimates, with values in men for the side that moves.{}",
             review.moves().len(),
-            if uses_tables { &mend } else { "" }
+            if lacks_tables { &mend } else { "" }
         )
     })
 }

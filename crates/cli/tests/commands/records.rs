@@ -110,3 +110,15 @@ fn serve_explains_a_busy_port() {
     let run = Desk::new().run(&["serve", "--port", &port], "");
     assert!(run.status == 1 && run.err.contains("is in use") && run.err.contains("--port"));
 }
+
+#[test]
+fn review_suggests_a_build_only_where_tables_are_missing() {
+    let too_long = "[FEN \"b2,c4,c5,d2,d4/b3,b4,d3,e5 w 0 0\"]\n\n1. b2-c2";
+    for (rules, game, lacks) in
+        [("five --draw-after 60", too_long, false), ("twelve", "1. b2", true)]
+    {
+        let run = Desk::new().run(&["review", "-", "--rules", rules, "--depth", "2"], game);
+        assert!(run.out.contains("1 of 1 verdicts are estimates"), "{}", run.out);
+        assert_eq!(run.out.contains("db build"), lacks, "{}", run.out);
+    }
+}
