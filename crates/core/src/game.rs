@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::notation::{self, clean, excerpt};
-use crate::{IllegalMove, Move, Position, PositionError, Rules, Side, Value};
+use crate::text::{clean, excerpt};
+use crate::{IllegalMove, Move, Position, PositionError, Rules, Side, Value, notation};
 
 /// How a game has ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,13 +79,25 @@ impl Game {
         Self { rules, positions: vec![start], moves: Vec::new(), quiet_plies_at_start: 0 }
     }
 
-    /// A game from a position in our notation, or from a Sanmill FEN with its quiet count.
+    /// A game from any text that [`Position::parse`] reads, with the quiet count that it gives.
     ///
     /// # Errors
     /// As [`Position::parse`].
     pub fn parse(position: &str, rules: Rules) -> Result<Self, PositionError> {
-        let (start, quiet_plies) = notation::parse(position, &rules)?;
-        Ok(Self::from_position(rules, start).with_quiet_plies(quiet_plies))
+        Self::parse_with_warning(position, rules).map(|(game, _)| game)
+    }
+
+    /// The same, with a sentence on anything in the text that these rules cannot keep.
+    ///
+    /// # Errors
+    /// As [`Position::parse`].
+    pub fn parse_with_warning(
+        position: &str,
+        rules: Rules,
+    ) -> Result<(Self, Option<String>), PositionError> {
+        let notation::Parsed { position, quiet_plies, warning } =
+            notation::parse(position, &rules)?;
+        Ok((Self::from_position(rules, position).with_quiet_plies(quiet_plies), warning))
     }
 
     /// The same game, with so many quiet plies played before its start.
@@ -153,12 +165,13 @@ impl Game {
     }
 
     /// Plays moves parted by spaces or commas. A capture may stand apart: `b6 xd2` is `b6xd2`.
+    /// Move numbers and marks, as in `3... d2?! 4. f4`, are passed over.
     ///
     /// # Errors
     /// At the first illegal move. The moves before it stay played.
     pub fn play_line(&mut self, line: &str) -> Result<(), LineError> {
         let line = clean(line).replace(',', " ");
-        let mut words = line.split_whitespace().peekable();
+        let mut words = line.split_whitespace().filter_map(bare_move).peekable();
         let mut number = 0;
         while let Some(word) = words.next() {
             number += 1;
@@ -176,4 +189,12 @@ impl Game {
         self.positions.pop();
         Some(undone)
     }
+}
+
+/// The word without a move number before it or a mark after it, if anything is left.
+fn bare_move(word: &str) -> Option<&str> {
+    let dots = ['.', '…'];
+    let unnumbered = word.trim_start_matches(|c: char| c.is_ascii_digit()).strip_prefix(dots);
+    let bare = unnumbered.unwrap_or(word).trim_start_matches(dots).trim_end_matches(['!', '?']);
+    Some(bare).filter(|bare| !bare.is_empty())
 }

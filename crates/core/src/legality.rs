@@ -1,6 +1,6 @@
 //! Reading a move, and saying why it is illegal.
 
-use crate::notation::{clean, excerpt};
+use crate::text::{clean, excerpt};
 use crate::{Move, Point, Position, RuleSet, Rules, Side, Slide};
 
 /// Why a move cannot be played. Points are given by name.
@@ -46,6 +46,12 @@ pub enum IllegalMove {
     /// It takes a man from a mill while others stand outside.
     #[error("the man on {0} stands in a mill, and others do not")]
     Protected(&'static str),
+    /// It takes two men for two mills.
+    #[error(
+        "it takes two men, but here a double mill takes one: we lack the rule of PlayOK and of \
+         Sanmill's MayRemoveMultiple"
+    )]
+    TwoCaptures,
 }
 
 impl Move {
@@ -62,6 +68,9 @@ impl Move {
             _ => Err(IllegalMove::Malformed),
         };
         let (step, capture) = text.split_once('x').map_or((&*text, None), |(a, b)| (a, Some(b)));
+        if let Some((first, second)) = capture.and_then(|captures| captures.split_once('x')) {
+            return point(first).and(point(second)).and(Err(IllegalMove::TwoCaptures));
+        }
         let (from, to) = step.split_once('-').map_or((None, step), |(a, b)| (Some(a), b));
         Ok(Self::new(from.map(point).transpose()?, point(to)?, capture.map(point).transpose()?))
     }
@@ -100,7 +109,9 @@ impl Position {
                     _ => "--flying",
                 };
                 match mover.total() {
-                    3 => IllegalMove::NoFlying(board.point_name(from), board.point_name(to), mend),
+                    3 if !rules.flying() => {
+                        IllegalMove::NoFlying(board.point_name(from), board.point_name(to), mend)
+                    }
                     _ => IllegalMove::NotAdjacent(board.point_name(from), board.point_name(to)),
                 }
             }

@@ -17,18 +17,20 @@
 mod board;
 #[doc(hidden)]
 pub mod cpu;
-mod fen;
+mod foreign;
 mod game;
 mod legality;
 mod move_list;
 mod movegen;
 mod moves;
 mod notation;
+mod order;
 mod perft;
 mod points;
 mod position;
 mod rules;
 mod symmetry;
+mod text;
 mod value;
 
 pub use board::Board;
@@ -37,9 +39,11 @@ pub use legality::IllegalMove;
 pub use move_list::{MoveIter, MoveList};
 pub use moves::{Move, Slide};
 pub use notation::PositionError;
+pub use order::PointOrder;
 pub use perft::perft;
 pub use points::{Point, Points};
 pub use position::{Army, Position, Side};
 pub use rules::{RuleSet, Rules, RulesError};
 pub use symmetry::Symmetry;
+pub use text::printable;
 pub use value::Value;

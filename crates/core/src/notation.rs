@@ -1,6 +1,7 @@
 //! Positions as text: `WHITE/BLACK SIDE WHITE_HAND BLACK_HAND`, and the bars under no-return.
 
-use crate::{Army, Board, Point, Points, Position, Rules, Side, Slide, fen};
+use crate::text::{clean, excerpt};
+use crate::{Army, Board, Point, Points, Position, Rules, Side, Slide, foreign};
 
 /// Why a text or a set-up is not a position.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -9,7 +10,7 @@ pub enum PositionError {
     /// The text has the wrong fields.
     #[error(
         "write a position as WHITE/BLACK SIDE WHITE_HAND BLACK_HAND, \
-         such as \"a1,d1,g1/a7,b4,d7 w 0 0\", or as a Sanmill FEN"
+         such as \"a1,d1,g1/a7,b4,d7 w 0 0\", or as Sanmill, Malom or OpenSpiel write it"
     )]
     Malformed,
     /// A name is not one of the board's points.
@@ -54,16 +55,29 @@ pub enum PositionError {
     /// A FEN is malformed, contradicts itself or belongs to rules that we lack.
     #[error("this Sanmill FEN {0}")]
     Fen(String),
+    /// The same for another program's position.
+    #[error("this {format} {reason}")]
+    #[non_exhaustive]
+    Foreign {
+        /// What the text was taken for.
+        format: &'static str,
+        /// What is wrong with it.
+        reason: String,
+    },
 }
 
-/// Lower case, without a byte-order mark or outer spaces.
-pub(crate) fn clean(text: &str) -> String {
-    text.trim_matches(|c: char| c == '\u{feff}' || c.is_whitespace()).to_ascii_lowercase()
+/// All that a position's text says.
+pub(crate) struct Parsed {
+    pub(crate) position: Position,
+    pub(crate) quiet_plies: u32,
+    /// What the rules in force cannot keep of it.
+    pub(crate) warning: Option<String>,
 }
 
-/// As much of a user's text as a message needs.
-pub(crate) fn excerpt(text: &str) -> String {
-    text.chars().take(24).collect()
+impl From<Position> for Parsed {
+    fn from(position: Position) -> Self {
+        Self { position, quiet_plies: 0, warning: None }
+    }
 }
 
 impl Board {
@@ -75,7 +89,8 @@ impl Board {
 }
 
 impl Position {
-    /// Reads our notation or a Sanmill FEN. Letter case and extra spaces change nothing.
+    /// Reads our notation, a Sanmill FEN of any age, Malom's clipboard text, an OpenSpiel state or
+    /// a row of 24 letters. Letter case and extra spaces change nothing.
     ///
     /// ```
     /// use merels_core::{Position, Rules};
@@ -89,7 +104,7 @@ impl Position {
     /// # Errors
     /// If the text is malformed, or the rules allow no such position.
     pub fn parse(text: &str, rules: &Rules) -> Result<Self, PositionError> {
-        parse(text, rules).map(|(position, _)| position)
+        parse(text, rules).map(|parsed| parsed.position)
     }
 
     /// The position in our notation.
@@ -126,16 +141,15 @@ impl Position {
     }
 }
 
-/// The position, and the quiet plies that a FEN gives with it.
-pub(crate) fn parse(text: &str, rules: &Rules) -> Result<(Position, u32), PositionError> {
+pub(crate) fn parse(text: &str, rules: &Rules) -> Result<Parsed, PositionError> {
     let mut text = clean(text).split_whitespace().collect::<Vec<_>>().join(" ");
     for (loose, tight) in [(" ,", ","), (", ", ","), (" /", "/"), ("/ ", "/")] {
         text = text.replace(loose, tight);
     }
-    let fields: Vec<&str> = text.split(' ').collect();
-    if fields[0].contains(['*', '@', 'o']) && fields[0].matches('/').count() == 2 {
-        return fen::parse(&fields, rules);
+    if let Some(parsed) = foreign::parse(&text, rules) {
+        return parsed;
     }
+    let fields: Vec<&str> = text.split(' ').collect();
     let (men, side, hands, bars) = match fields[..] {
         [men, side, white, black] => (men, side, [white, black], "-/-"),
         [men, side, white, black, bars] if rules.no_return() => (men, side, [white, black], bars),
@@ -153,7 +167,7 @@ pub(crate) fn parse(text: &str, rules: &Rules) -> Result<(Position, u32), Positi
         })
     };
     let armies = [army(men.0, hands[0], bars.0)?, army(men.1, hands[1], bars.1)?];
-    Ok((Position::from_colours(rules, parse_side(side)?, armies)?, 0))
+    Ok(Position::from_colours(rules, parse_side(side)?, armies)?.into())
 }
 
 pub(crate) fn side_letter(side: Side) -> char {

@@ -62,7 +62,7 @@ impl Army {
     /// Whether its men may go to any empty point.
     #[inline]
     pub fn flies(&self, rules: &Rules) -> bool {
-        rules.flying() && self.total() == 3
+        rules.flying() && self.total() == 3 && (self.hand == 0 || !rules.late_flying())
     }
 
     /// The army's image under a symmetry.

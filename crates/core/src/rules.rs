@@ -72,6 +72,7 @@ pub struct Rules {
     board: &'static Board,
     men: u8,
     flying: bool,
+    late_flying: bool,
     no_return: bool,
     draw_after: Option<NonZeroU16>,
 }
@@ -89,13 +90,20 @@ impl Rules {
             RuleSet::Morabaraba => (Board::twelve(), 12, true),
             RuleSet::Lasker => (Board::nine(), 10, true),
         };
-        Self { set, board, men, flying, no_return: false, draw_after: None }
+        Self { set, board, men, flying, late_flying: false, no_return: false, draw_after: None }
     }
 
     /// The same rules, with flying on or off.
     #[must_use]
     pub fn with_flying(self, flying: bool) -> Self {
         Self { flying, ..self }
+    }
+
+    /// The same rules, with flying put off until the hand is empty, or not. That is Sanmill's
+    /// reading of Lasker's game, and it changes no other.
+    #[must_use]
+    pub fn with_late_flying(self, late: bool) -> Self {
+        Self { late_flying: late && self.slides_while_placing(), ..self }
     }
 
     /// The same rules, with the no-return variation on or off.
@@ -131,6 +139,12 @@ impl Rules {
     #[inline]
     pub fn flying(&self) -> bool {
         self.flying
+    }
+
+    /// Whether a side that may slide with men in hand must still place them all before it flies.
+    #[inline]
+    pub fn late_flying(&self) -> bool {
+        self.late_flying
     }
 
     /// Whether a man that has just left a mill is barred from closing it again at once.
@@ -170,6 +184,9 @@ impl fmt::Display for Rules {
         if self.flying != Self::new(self.set).flying {
             f.write_str(if self.flying { " --flying" } else { " --no-flying" })?;
         }
+        if self.late_flying {
+            f.write_str(" --late-flying")?;
+        }
         if self.no_return {
             f.write_str(" --no-return")?;
         }
@@ -185,7 +202,10 @@ pub enum RulesError {
     #[error("no rules are called {0:?}: choose from {names}", names = set_names())]
     UnknownSet(String),
     /// A later word is no switch.
-    #[error("{0:?} is not a switch: use --flying, --no-flying, --no-return or --draw-after N")]
+    #[error(
+        "{0:?} is not a switch: use --flying, --no-flying, --late-flying, --no-return or \
+         --draw-after N"
+    )]
     UnknownSwitch(String),
     /// `--draw-after` lacks its number.
     #[error("--draw-after needs a number of plies from 1 to 65535")]
@@ -209,6 +229,7 @@ impl FromStr for Rules {
             match switch {
                 "--flying" => rules.flying = true,
                 "--no-flying" => rules.flying = false,
+                "--late-flying" => rules = rules.with_late_flying(true),
                 "--no-return" => rules.no_return = true,
                 "--draw-after" => {
                     let plies = words.next().and_then(|plies| plies.parse().ok());

@@ -70,6 +70,8 @@ fn an_illegal_move_is_named_with_its_number_and_reason() {
         (start, "d2 d6xd2", "closes no mill"),
         (start, "a1 b2 d1 d2 g1", "must take a man: one of b2, d2"),
         (start, "d2 e2e4", "not written like a move"),
+        (start, "1. d2 d6 2. d2", "move 3 (d2)"),
+        (start, "d2xa1xg7", "MayRemoveMultiple"),
         (THREE_EACH, "d1", "no man left to place"),
         (THREE_EACH, "a7-a4", "White has no man on a7"),
         (THREE_EACH, "a1-g7", "--rules standard"),
@@ -79,4 +81,23 @@ fn an_illegal_move_is_named_with_its_number_and_reason() {
         let error = game("merels", position, "").play_line(moves).unwrap_err().to_string();
         assert!(error.contains(message), "{moves}: {error}");
     }
+}
+
+#[test]
+fn move_numbers_and_marks_are_passed_over() {
+    let plain = game("merels", "-/- w 9 9", "a1 b2 d1 d2 g1xb2");
+    for line in ["1. a1 b2 2. d1 d2?? 3. g1 xb2!", "1.a1 1...b2?! 2.d1 2. … d2 3. g1xb2"] {
+        assert_eq!(game("merels", "-/- w 9 9", line), plain);
+    }
+}
+
+#[test]
+fn late_flying_waits_for_an_empty_hand() {
+    let count = |rules: &str, position: &str| {
+        let game = game(rules, position, "");
+        game.position().count_moves(game.rules())
+    };
+    assert_eq!(count("lasker", "a1,d5/a7,b4,g4 w 1 0"), 19 + 2 * 19);
+    assert_eq!(count("lasker --late-flying", "a1,d5/a7,b4,g4 w 1 0"), 19 + 2 + 3);
+    assert_eq!(count("lasker --late-flying", "a1,d5,f2/a7,b4,g4 w 0 0"), 3 * 18);
 }

@@ -1,5 +1,6 @@
 //! The rules crate from outside: seeded properties, known counts and refusals.
 
+mod foreign;
 mod game;
 mod moves;
 mod naive;

@@ -40,7 +40,9 @@ fn a_fen_keeps_everything_but_the_bars() {
 
 #[test]
 fn rules_survive_the_round_trip() {
-    for rules in all_rules().flat_map(|it| [it, it.with_draw_after(100.try_into().ok())]) {
+    for rules in all_rules()
+        .flat_map(|it| [it, it.with_late_flying(true).with_draw_after(100.try_into().ok())])
+    {
         assert_eq!(rules.to_string().parse(), Ok(rules));
     }
 }
@@ -81,6 +83,10 @@ fn a_refusal_names_its_cause() {
         (&FEN.replace("m s 3", "m s 4"), "counts 4 men for White"),
         (&FEN.replace("m s", "m r"), "between a mill and its capture"),
         (&FEN[..40], "needs 17"),
+        (&FEN.replace(" 7 1", " 7"), "has 16 fields"),
+        (&FEN.replace(" 7 1 ids:nodes", " 7"), "has 16 fields"),
+        (&FEN.replace(" 7 1", " 0 7 1"), "has 18 fields"),
+        (&FEN.replace("ids:nodes", "moves a1-a4"), "has 19 fields"),
     ] {
         let message = read(text, "merels").unwrap_err();
         assert!(message.contains(cause), "{text}: {message}");
