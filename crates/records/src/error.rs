@@ -47,6 +47,26 @@ pub enum Fault {
         /// Other rules under which the whole game is legal.
         allowed_by: Vec<Rules>,
     },
+    /// A move of the main line may be legal by a rule of another program that we do not have.
+    #[error(
+        "ply {ply} ({number} {text}) cannot be followed, since we do not have {rule}. Without it, {reason}."
+    )]
+    #[non_exhaustive]
+    LackingRule {
+        /// Its place in the game, from 1.
+        ply: usize,
+        /// Its move number, such as `21...`.
+        number: String,
+        /// The move as written.
+        text: String,
+        /// The rule, or the settings that stand for it.
+        rule: String,
+        /// What is wrong with the move under the rules in force.
+        reason: IllegalMove,
+    },
+    /// Another program's text is malformed or ambiguous.
+    #[error("{0}")]
+    Foreign(String),
     /// The `Rules` tag names no rules.
     #[error("the Rules tag is wrong: {0}")]
     Rules(RulesError),
@@ -77,7 +97,7 @@ pub enum Fault {
     /// The input is not text. Reading stops here.
     #[error("this is not a text file: save the record as UTF-8 text")]
     NotText,
-    /// The input holds no game at all.
+    /// The text holds no move and no position.
     #[error("there is no game here: give PGN, or moves such as 1. d2 d6 2. f4")]
     NoGame,
     /// The input cannot be read. Reading stops here.

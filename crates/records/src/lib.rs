@@ -1,7 +1,8 @@
 //! Game records and diagrams for Nine Men's Morris and its family.
 //!
-//! A [`Reader`] streams [`Record`]s from PGN, PlayOK's export or a pasted list of moves. A record
-//! writes itself as PGN, and a [`Diagram`] draws a position as SVG.
+//! A [`Reader`] streams [`Record`]s from PGN, other programs' exports or a pasted list of moves, and
+//! [`read_game`] takes whatever stands for one position. A record writes itself as PGN, and a
+//! [`Diagram`] draws a position as SVG.
 //!
 //! ```
 //! use merels_core::Rules;
@@ -17,14 +18,18 @@
 
 mod diagram;
 mod error;
+mod paste;
 mod read;
 mod record;
+mod sanmill;
 mod tags;
 mod text;
 mod write;
 
 pub use diagram::{Diagram, Label};
 pub use error::{Fault, RecordError, Warning};
+pub use paste::{GameError, read_game};
 pub use read::{MAX_BYTES, MAX_NESTING, MAX_PLIES, Reader};
 pub use record::{GameResult, Note, Record};
+pub use sanmill::{SanmillRules, SettingError};
 pub use write::{move_number, numbered_line};

@@ -177,6 +177,17 @@ impl Record {
         self.result
     }
 
+    /// The side that lost a game which was not over on the board, unless a `Termination` tag gives
+    /// another cause, such as its clock.
+    pub fn resigned(&self) -> Option<Side> {
+        let resigns = |cause: &str| cause == "normal" || cause.contains("resign");
+        let by_choice = self.tag("Termination").is_none_or(|it| resigns(&it.to_lowercase()));
+        match (self.result, self.game.outcome()) {
+            (GameResult::Won(winner), None) if by_choice => Some(!winner),
+            _ => None,
+        }
+    }
+
     /// States a result that the board need not show, as after a resignation or a forfeit.
     pub fn set_result(&mut self, result: GameResult) {
         self.result = result;

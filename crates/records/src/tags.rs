@@ -46,14 +46,36 @@ fn variants() -> [(&'static str, Rules); 5] {
     ]
 }
 
-/// The rules of a `Variant`, whatever its letter case and its kind of apostrophe.
+/// A name whatever its letter case and its kind of apostrophe.
+fn letters(name: &str) -> String {
+    name.to_lowercase().replace(|c: char| !c.is_ascii_alphabetic(), "")
+}
+
 pub(crate) fn variant_rules(name: &str) -> Option<Rules> {
-    let letters = |name: &str| name.to_lowercase().replace(|c: char| !c.is_ascii_alphabetic(), "");
     let known = variants().into_iter().find(|(known, _)| letters(known) == letters(name));
     known.map(|(_, rules)| rules).or_else(|| name.parse().ok())
 }
 
+/// How Sanmill's preset of this name differs from the game that we read it as.
+pub(crate) fn preset_caveat(name: &str) -> Option<&'static str> {
+    match &*letters(name) {
+        "chengsanqi" => Some(
+            "in Sanmill's Cheng San Qi a man taken while placing blocks its point until all are \
+             placed: we do not have that rule, and go on without it",
+        ),
+        "morabaraba" => Some(
+            "Sanmill's Morabaraba bars a mill from being closed again at once \
+             (RestrictRepeatedMillsFormation): we do not have that rule, and go on without it",
+        ),
+        _ => None,
+    }
+}
+
+/// The preset under which Sanmill can replay a game. Ours without flying is legal with it too.
 pub(crate) fn variant_name(rules: &Rules) -> Option<&'static str> {
-    let rules = rules.with_draw_after(None);
+    let rules = match rules.with_draw_after(None).with_late_flying(false) {
+        rules if rules == Rules::new(RuleSet::Merels) => Rules::new(RuleSet::Standard),
+        rules => rules,
+    };
     variants().into_iter().find(|&(_, known)| known == rules).map(|(name, _)| name)
 }

@@ -1,11 +1,11 @@
-//! Users' text, kept harmless.
+//! Users' text, as a record keeps it.
+
+use merels_core::printable;
 
 /// The text on one line, with no character that commands a terminal or reorders what follows.
 pub(crate) fn plain(text: &str) -> String {
-    let reorders = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    let harmless = |c: char| !(c.is_control() || reorders(c) || c == '\u{fffe}' || c == '\u{ffff}');
-    let words = text.split_whitespace().map(|word| word.chars().filter(|&c| harmless(c)).collect());
-    words.filter(|word: &String| !word.is_empty()).collect::<Vec<_>>().join(" ")
+    let words = text.split_whitespace().map(printable);
+    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
 /// As much of the text as a message needs.

@@ -37,7 +37,7 @@ impl Desk {
 
 #[test]
 fn review_goes_on_past_a_refused_game() {
-    let file = "1. d2 d6 *\n\n1. d2\nd2 *\n\n[Variant \"Nine Men's Morris\"]\n1. a1 1-0";
+    let file = "1. d2 d6 *\n\n1. d2\nd2 *\n\n[Site \"Sanmill\"]\n1. a1 1-0";
     let run = Desk::new().run(&["review", "-", "--json", "--depth", "2", "--no-return"], file);
     let games: Vec<Value> = run.out.lines().map(|it| serde_json::from_str(it).unwrap()).collect();
     assert_eq!((run.status, games.len()), (1, 2));
@@ -47,7 +47,7 @@ fn review_goes_on_past_a_refused_game() {
         (&3.into(), &"standard --no-return".into())
     );
     assert!(run.err.contains("game 2, line 4: ply 2 (1... d2)"), "{}", run.err);
-    assert!(run.err.contains("warning: game 3, line 7"), "{}", run.err);
+    assert!(run.err.contains("warning: game 3, line 6"), "{}", run.err);
 }
 
 #[test]

@@ -49,7 +49,8 @@ fn settle_result(record: &mut Record, draft: &Draft) -> Option<Warning> {
         }
         _ if shown == stated => return None,
         (_, Some(outcome)) => format!("the result is {stated}, but the board says \"{outcome}\""),
-        (_, None) => format!("the result is {stated}, but the game is not over on the board"),
+        // Games are resigned, agreed drawn and lost on time.
+        (_, None) => return None,
     };
     Some(Warning { line, message })
 }

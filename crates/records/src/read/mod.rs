@@ -1,24 +1,27 @@
 //! Reading records, one game at a time.
 //!
-//! [`lexer`] turns lines into tokens, with [`prose`] telling titles from moves; [`draft`] cuts the
-//! tokens into games; [`replay`] plays a draft's moves; and [`check`] holds the game against what
-//! its tags say.
+//! [`lexer`] turns lines into tokens, with [`foreign`] translating other programs' and [`prose`]
+//! telling titles and remarks from moves; [`draft`] cuts the tokens into games; [`ruling`] finds a
+//! draft's rules; [`replay`] plays its moves; and [`check`] holds the game against its tags.
 
 mod check;
 mod draft;
+mod foreign;
 mod lexer;
+mod lines;
 mod prose;
 mod replay;
+mod ruling;
 mod token;
 
 use std::io::Read;
 
-use merels_core::{RuleSet, Rules};
+use merels_core::{Game, IllegalMove, Position, RuleSet, Rules};
 
-use crate::text::excerpt;
-use crate::{Fault, Record, RecordError, Warning, tags};
+use crate::{Fault, Record, RecordError, Warning};
 use draft::Draft;
 use lexer::Lexer;
+use ruling::Ruling;
 
 /// The most plies in one game's main line.
 pub const MAX_PLIES: usize = 5_000;
@@ -32,6 +35,8 @@ pub struct Reader<R> {
     lexer: Lexer<R>,
     default: Rules,
     forced: Option<Rules>,
+    /// Where games that name no position start, if the caller cannot take other rules than its own.
+    bound: Option<Position>,
     switches: Box<dyn Fn(Rules) -> Rules + Send>,
     started: bool,
     stopped: bool,
@@ -44,6 +49,7 @@ impl<R: Read> Reader<R> {
             lexer: Lexer::new(input),
             default,
             forced: None,
+            bound: None,
             switches: Box::new(|rules| rules),
             started: false,
             stopped: false,
@@ -62,47 +68,75 @@ impl<R: Read> Reader<R> {
         Self { switches: Box::new(switches), ..self }
     }
 
-    fn rules(&self, draft: &mut Draft) -> Result<Rules, RecordError> {
-        if let Some(rules) = self.forced {
-            return Ok(rules);
-        }
-        if let Some(tag) = draft.tag("Rules") {
-            let named = tags::variant_rules(&tag.value).map_or_else(|| tag.value.parse(), Ok);
-            return named.map(&self.switches).map_err(|error| Fault::Rules(error).at(tag.line));
-        }
-        let variant = draft.tag("Variant").and_then(|tag| tags::variant_rules(&tag.value));
-        let site = draft.tag("Site").is_some_and(|tag| tag.value.to_lowercase().contains("playok"));
-        let playok = (site || draft.numbers_points()).then(|| Rules::new(RuleSet::Standard));
-        if let Some(named) = variant.or(playok) {
-            return Ok((self.switches)(named));
-        }
-        if let Some(tag) = draft.tag("Variant") {
-            let (name, default) = (excerpt(&tag.value), self.default);
-            let message = format!("the variant \"{name}\" is unknown, so the rules are {default}");
-            draft.warnings.push(Warning { line: tag.line, message });
-        }
-        Ok(self.default)
+    /// Reads on from a game's position, under its rules, and warns of a record that names others.
+    pub(crate) fn bound_to(self, game: &Game) -> Self {
+        Self { bound: Some(*game.position()), ..self.with_rules(*game.rules()) }
     }
 
-    fn record(&self, mut draft: Draft) -> Result<Record, RecordError> {
-        draft.fault.take().map_or(Ok(()), Err)?;
-        let rules = self.rules(&mut draft)?;
-        let mut record = replay::replay(&draft, rules).map_err(|mut error| {
-            if let Fault::Illegal { allowed_by, .. } | Fault::Start { allowed_by, .. } =
-                &mut *error.fault
-            {
-                *allowed_by = other_rules(&draft, rules);
+    /// The rules to read a game by, and the settings that it needs besides.
+    fn rules(&self, draft: &mut Draft) -> Result<(Rules, Vec<String>), RecordError> {
+        let ruling = Ruling::of(draft)
+            .or_else(|error| self.forced.map(|_| Ruling::default()).ok_or(error))?;
+        let rules = self.forced.or(ruling.rules.map(&self.switches)).unwrap_or(self.default);
+        let differs =
+            |named: &Rules| (named.set(), named.flying()) != (rules.set(), rules.flying());
+        let remark = match (self.forced, self.bound) {
+            (None, _) => {
+                ruling.doubt.map(|(line, why)| (line, format!("{why}, so the rules are {rules}")))
             }
-            error
-        })?;
+            (_, Some(_)) => ruling.rules.filter(differs).map(|named| {
+                (
+                    1,
+                    format!(
+                        "this looks like a game of {named}, but the rules in force are {rules}"
+                    ),
+                )
+            }),
+            (_, None) => None,
+        };
+        draft.warnings.extend(remark.map(|(line, message)| Warning { line, message }));
+        draft.warnings.extend(ruling.warnings);
+        Ok((rules, ruling.lacking))
+    }
+
+    fn record(&mut self, mut draft: Draft, is_first: bool) -> Result<Record, RecordError> {
+        draft.fault.take().map_or(Ok(()), Err)?;
+        let (rules, lacking) = self.rules(&mut draft)?;
+        let mut record = replay::replay(&draft, rules, self.bound)
+            .map_err(|error| explain(*error.fault, &draft, rules, &lacking).at(error.line))?;
+        // We save games that have no move yet, and a tournament's file lists those forfeited.
+        let is_meant = ["Position", "FEN", "Rules"].iter().any(|name| draft.tag(name).is_some());
+        if record.notes.is_empty() && !is_meant {
+            let is_alone = is_first && matches!(self.lexer.peek(0), Ok(None));
+            if is_alone || draft.tags.is_empty() {
+                return Err(Fault::NoGame.at(draft.first_line));
+            }
+        }
         check::complete(&mut record, draft);
         Ok(record)
     }
 }
 
+/// Blames a setting that we lack, or else looks for rules of ours that allow the game.
+fn explain(mut fault: Fault, draft: &Draft, rules: Rules, lacking: &[String]) -> Fault {
+    match fault {
+        Fault::Illegal { ply, number, text, reason, .. }
+            if !lacking.is_empty() && reason != IllegalMove::Malformed =>
+        {
+            let rule = format!("Sanmill's setting {}", lacking.join(" or "));
+            return Fault::LackingRule { ply, number, text, rule, reason };
+        }
+        Fault::Illegal { ref mut allowed_by, .. } | Fault::Start { ref mut allowed_by, .. } => {
+            *allowed_by = other_rules(draft, rules);
+        }
+        _ => {}
+    }
+    fault
+}
+
 /// The plain rule sets that allow the game or, failing those, the ones that need a switch for it.
 fn other_rules(draft: &Draft, refusing: Rules) -> Vec<Rules> {
-    let allows = |&rules: &Rules| replay::replay(draft, rules).is_ok();
+    let allows = |&rules: &Rules| rules != refusing && replay::replay(draft, rules, None).is_ok();
     let without_bars = refusing.with_no_return(false);
     if allows(&without_bars) {
         return vec![without_bars];
@@ -126,7 +160,7 @@ impl<R: Read> Iterator for Reader<R> {
         let draft = Draft::read(&mut self.lexer);
         self.stopped = !matches!(draft, Ok(Some(_)));
         match draft {
-            Ok(Some(draft)) => Some(self.record(draft)),
+            Ok(Some(draft)) => Some(self.record(draft, first)),
             Ok(None) => first.then(|| Err(Fault::NoGame.at(1))),
             Err(error) => Some(Err(error)),
         }

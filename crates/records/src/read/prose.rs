@@ -3,6 +3,8 @@
 //! The costly mistake is to take a mistyped move for a title, since the game may then read as
 //! another legal game. So whatever looks even roughly like moves is read, and refused, as moves.
 
+use merels_core::{Position, PositionError, Rules};
+
 use super::token::{self, Token, is_separator};
 use crate::GameResult;
 
@@ -45,7 +47,7 @@ fn classify(word: &str) -> Word {
     }
 }
 
-fn words(text: &str) -> impl Iterator<Item = &str> {
+fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
     text.split(|c| is_separator(c) || "();".contains(c)).filter(|word| !word.is_empty())
 }
 
@@ -53,6 +55,9 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 pub(super) fn length(line: &str) -> usize {
     if line.starts_with('#') {
         return line.len();
+    }
+    if line.strip_prefix('(').is_some_and(starts_remark) && line.contains(')') {
+        return 0;
     }
     let before_comment = line.split(['{', ';']).next().unwrap_or_default();
     let telling = |word: &Word| matches!(word, Word::Move | Word::Prose);
@@ -64,9 +69,73 @@ pub(super) fn length(line: &str) -> usize {
     let labelled = line.rfind(": ").map(|colon| colon + 1);
     match [numbered, labelled].into_iter().flatten().find(|&start| is_moves(&line[start..])) {
         Some(start) => start,
+        // A row of a list that we cannot read.
+        None if is_numbered(line) && count(Word::Move) > 0 => 0,
         None if count(Word::Prose) > count(Word::Move) => line.len(),
         None => 0,
     }
+}
+
+/// Whether the line starts with a move number: `12.`, `12)`, or `12` in a column of its own.
+pub(super) fn is_numbered(line: &str) -> bool {
+    let line = line.trim_start();
+    let rest = line.trim_start_matches(|c: char| c.is_ascii_digit());
+    let marked = rest.starts_with(['.', ')', '\t']) || rest.starts_with("  ");
+    marked && (1..=4).contains(&(line.len() - rest.len()))
+}
+
+/// Where on a line of moves a remark starts.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Place {
+    AfterNumberedMove,
+    InBrackets,
+    Elsewhere,
+}
+
+fn starts_with_marker(text: &str) -> bool {
+    ["<-", "←", "//"].iter().any(|marker| text.starts_with(marker))
+}
+
+/// Whether the text starts with an arrow, two slashes, or a word that no slip makes of a move.
+pub(super) fn starts_remark(text: &str) -> bool {
+    let word = text.split(|c| is_separator(c) || "{()[;".contains(c)).next().unwrap_or_default();
+    let is_word =
+        word.contains(char::is_alphabetic) && !word.contains(|c: char| c.is_ascii_digit());
+    let is_move = || {
+        !matches!(token::split(word)[..], [Token::Unknown(_)])
+            || word == text && token::is_cut(word)
+    };
+    starts_with_marker(text) || is_word && !is_move()
+}
+
+/// Whether a line amid a numbered list is a remark, and not the next game with its title.
+pub(super) fn is_remark(line: &str, after_blank: bool) -> bool {
+    starts_remark(line) && !(after_blank && is_numbered(&line[length(line)..]))
+}
+
+/// The length of the remark with which the text starts, unless it would swallow the game's moves.
+pub(super) fn remark_length(text: &str, place: Place) -> Option<usize> {
+    // In "1. d2 oh d6 2. f4", the word is a slip among the moves.
+    let list_goes_on = || {
+        let mut tail: Vec<&str> = words(text).rev().take_while(|it| !starts_remark(it)).collect();
+        tail.reverse();
+        let tokens: Vec<Token> = tail.into_iter().flat_map(token::split).collect();
+        tokens.windows(2).any(|pair| matches!(pair[0], Token::MoveNumber(_)) && pair[1].is_point())
+    };
+    let hides_moves = match place {
+        Place::InBrackets => {
+            let mut depth = 0;
+            let closes = |c| {
+                depth += i32::from(c == '(') - i32::from(c == ')');
+                depth < 0
+            };
+            return text.find(closes).or(Some(text.len()));
+        }
+        _ if starts_with_marker(text) => false,
+        Place::AfterNumberedMove => list_goes_on(),
+        Place::Elsewhere => words(text).any(|it| classify(it) == Word::Move),
+    };
+    (!hides_moves).then_some(text.len())
 }
 
 /// Whether the text has a move and, up to any comment, nothing that a list of moves would not have.
@@ -90,13 +159,20 @@ pub(super) fn unbulleted(line: &str) -> &str {
     item.filter(|item| is_moves(item)).unwrap_or(line)
 }
 
-/// Whether the line is shaped like a position or a FEN: men, a slash, the side and two more fields.
+/// Whether the line is shaped like a position on one line, right or wrong.
 pub(super) fn is_position(line: &str) -> bool {
     let fields: Vec<&str> = line.split_whitespace().collect();
     let side = fields.iter().position(|field| ["w", "b", "W", "B"].contains(field));
-    side.is_some_and(|side| {
+    // Ours and a FEN have men, a slash, the side and at least two more fields.
+    let has_fields = side.is_some_and(|side| {
         let men = fields[..side].concat();
         let is_men = |c: char| c.is_ascii_alphanumeric() || ",-/*@".contains(c);
         men.contains('/') && men.chars().all(is_men) && fields.len() > side + 2
-    })
+    });
+    // The length leaves out the first line of an OpenSpiel state, which is not all of it.
+    let is_foreign = || {
+        let read = Position::parse(line, &Rules::default());
+        matches!(read, Ok(_) | Err(PositionError::Foreign { .. } | PositionError::Fen(_)))
+    };
+    has_fields || line.len() >= 24 && is_foreign()
 }

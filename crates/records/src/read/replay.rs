@@ -1,29 +1,32 @@
 //! Playing the moves of a draft under some rules.
 
-use merels_core::{Game, IllegalMove, Move, Position, Rules};
+use merels_core::{Game, IllegalMove, Move, PointOrder, Position, Rules};
 
 use super::draft::Draft;
+use super::foreign::Program;
 use super::token::Token;
 use crate::record::Variation;
 use crate::text::{append, excerpt};
 use crate::write::{turn, turn_number};
 use crate::{Fault, MAX_PLIES, Note, Record, RecordError, Warning};
 
-/// PlayOK's points 1 to 24.
-const PLAYOK: [&str; 24] = [
-    "a7", "d7", "g7", "b6", "d6", "f6", "c5", "d5", "e5", "a4", "b4", "c4", "e4", "f4", "g4", "c3",
-    "d3", "e3", "b2", "d2", "f2", "a1", "d1", "g1",
-];
+/// The rule that Ludii's trials may follow.
+const LUDII_FLIGHT: &str = "Ludii's rule that a mill closed in flight takes no man";
 
-/// The draft's moves and notes, without its tags.
-pub(super) fn replay(draft: &Draft, rules: Rules) -> Result<Record, RecordError> {
-    let mut game = start(draft, rules)?;
+/// The draft's moves and notes, without its tags. `usual` is the start if it names none.
+pub(super) fn replay(
+    draft: &Draft,
+    rules: Rules,
+    usual: Option<Position>,
+) -> Result<Record, RecordError> {
     let mut replay = Replay {
         tokens: &draft.tokens,
         rules,
         numbers_points: draft.numbers_points(),
+        program: draft.program.map(|(program, _)| program),
         warnings: Vec::new(),
     };
+    let mut game = replay.start(draft, usual)?;
     let mut main = Branch::new(*game.position(), turn(&game, 0));
     replay.read(&mut main, true)?;
     for &played in &main.line.moves {
@@ -31,20 +34,6 @@ pub(super) fn replay(draft: &Draft, rules: Rules) -> Result<Record, RecordError>
     }
     let Variation { intro, notes, .. } = main.line;
     Ok(Record { intro, notes, warnings: replay.warnings, ..Record::new(game) })
-}
-
-fn start(draft: &Draft, rules: Rules) -> Result<Game, RecordError> {
-    let (text, line) = match draft.tag("Position").or(draft.tag("FEN")) {
-        Some(tag) => (tag.value.clone(), tag.line),
-        None if draft.black_starts() => (format!("-/- b {0} {0}", rules.men()), 1),
-        None => return Ok(Game::new(rules)),
-    };
-    let game = Game::parse(&text, rules)
-        .map_err(|reason| Fault::Start { reason, allowed_by: Vec::new() }.at(line))?;
-    match draft.tag("QuietPlies").and_then(|tag| tag.value.parse().ok()) {
-        Some(plies) => Ok(game.with_quiet_plies(plies)),
-        None => Ok(game),
-    }
 }
 
 /// A line while it is being read.
@@ -94,6 +83,7 @@ struct Replay<'a> {
     tokens: &'a [(Token, usize)],
     rules: Rules,
     numbers_points: bool,
+    program: Option<Program>,
     warnings: Vec<Warning>,
 }
 
@@ -110,6 +100,39 @@ impl<'a> Replay<'a> {
         self.warnings.push(Warning { line, message });
     }
 
+    fn start(&mut self, draft: &Draft, usual: Option<Position>) -> Result<Game, RecordError> {
+        let rules = self.rules;
+        let usual = usual.unwrap_or(Position::start(&rules));
+        let (text, line) = match draft.tag("Position").or(draft.tag("FEN")) {
+            Some(tag) => (tag.value.clone(), tag.line),
+            None if draft.black_starts() && usual == Position::start(&rules) => {
+                (format!("-/- b {0} {0}", rules.men()), 1)
+            }
+            None => return Ok(Game::from_position(rules, usual)),
+        };
+        let (game, warning) = Game::parse_with_warning(&text, rules)
+            .map_err(|reason| Fault::Start { reason, allowed_by: Vec::new() }.at(line))?;
+        warning.into_iter().for_each(|message| self.warn(message, line));
+        match draft.tag("QuietPlies").and_then(|tag| tag.value.parse().ok()) {
+            Some(plies) => Ok(game.with_quiet_plies(plies)),
+            None => Ok(game),
+        }
+    }
+
+    fn starts_move(&self, token: &Token) -> bool {
+        matches!(token, Token::Point(_) | Token::Cross | Token::Unknown(_))
+            || self.numbers_points && matches!(token, Token::Number(_))
+    }
+
+    /// Whether no move is left, but in variations.
+    fn is_at_end(&self) -> bool {
+        let mut depth = 0;
+        self.tokens.iter().all(|(token, _)| {
+            depth += i32::from(*token == Token::Open) - i32::from(*token == Token::Close);
+            depth > 0 || !self.starts_move(token)
+        })
+    }
+
     /// Reads up to the bracket that closes the line, or to the end of the game.
     fn read(&mut self, branch: &mut Branch, is_main: bool) -> Result<(), RecordError> {
         let mut after_bare_number = false;
@@ -117,10 +140,7 @@ impl<'a> Replay<'a> {
             match token {
                 Token::Close => break,
                 Token::Open => self.read_variation(branch, line),
-                Token::Point(_) | Token::Cross | Token::Unknown(_) => {
-                    self.read_move(branch, line)?
-                }
-                Token::Number(_) if self.numbers_points => self.read_move(branch, line)?,
+                _ if self.starts_move(token) => self.read_move(branch, line, is_main)?,
                 &Token::MoveNumber(number) if is_main && !after_bare_number => {
                     self.check_number(branch, number, line);
                     self.advance();
@@ -183,18 +203,54 @@ impl<'a> Replay<'a> {
         false
     }
 
-    fn read_move(&mut self, branch: &mut Branch, line: usize) -> Result<(), RecordError> {
+    fn read_move(
+        &mut self,
+        branch: &mut Branch,
+        line: usize,
+        is_main: bool,
+    ) -> Result<(), RecordError> {
         if branch.line.moves.len() == MAX_PLIES {
             return Err(Fault::TooManyPlies.at(line));
         }
         let mut notes = Vec::new();
-        let (written, ours) = self.take_move(&mut notes);
-        let parsed = Move::parse(&ours, &self.rules);
-        let played = parsed.clone().and_then(|it| Ok((it, branch.position.play(it, &self.rules)?)));
-        let (played, position) = played.map_err(|reason| {
-            let text = if written == ours { written } else { format!("{written}, our {ours}") };
-            self.illegal(branch, &text, parsed.ok(), reason).at(line)
-        })?;
+        let (mut written, mut ours) = self.take_move(&mut notes);
+        let (rules, before) = (self.rules, branch.position);
+        let play = |text: &str| {
+            Move::parse(text, &rules).and_then(|played| Ok((played, before.play(played, &rules)?)))
+        };
+        let mut outcome = play(&ours);
+        if self.program == Some(Program::OpenSpiel)
+            && matches!(outcome, Err(IllegalMove::CaptureMissing(_)))
+            && matches!(self.peek(), Some(Token::Point(_)))
+            && !matches!(self.tokens.get(1), Some((Token::Dash, _)))
+        {
+            // There a capture looks like a placing.
+            ours = format!("{ours}x{}", self.take_point().1);
+            (written, outcome) = (ours.clone(), play(&ours));
+        }
+        let (played, position) = match outcome {
+            Ok(outcome) => outcome,
+            Err(reason) => {
+                let text = if written == ours { written } else { format!("{written}, our {ours}") };
+                let unfinished = matches!(reason, IllegalMove::CaptureMissing(_));
+                if unfinished
+                    && self.program == Some(Program::Ludii)
+                    && before.mover().flies(&rules)
+                {
+                    let (ply, number) = (branch.line.moves.len() + 1, turn_number(branch.turn()));
+                    let rule = LUDII_FLIGHT.into();
+                    return Err(Fault::LackingRule { ply, number, text, rule, reason }.at(line));
+                }
+                if unfinished && is_main && self.is_at_end() {
+                    let message = "closes a mill but names no capture, and is left out";
+                    self.warn(format!("the last move ({text}) {message}"), line);
+                    self.tokens = &[];
+                    return Ok(());
+                }
+                let tried = Move::parse(&ours, &rules).ok();
+                return Err(self.illegal(branch, &text, tried, reason).at(line));
+            }
+        };
         branch.previous = std::mem::replace(&mut branch.position, position);
         branch.line.moves.push(played);
         branch.line.notes.push(Note::default());
@@ -229,8 +285,8 @@ impl<'a> Replay<'a> {
             Some(Token::Unknown(word)) => word.clone(),
             Some(&Token::Number(number)) if self.numbers_points => {
                 self.advance();
-                let name = number.checked_sub(1).and_then(|index| PLAYOK.get(index));
-                return (number.to_string(), name.map_or(number.to_string(), |&name| name.into()));
+                let name = number.checked_sub(1).and_then(|index| PointOrder::Top.name(index));
+                return (number.to_string(), name.map_or(number.to_string(), String::from));
             }
             _ => return Default::default(),
         };

@@ -1,5 +1,6 @@
 //! The pieces of a record. A move is several, so that spaces and line breaks may fall inside it.
 
+use super::foreign::Program;
 use crate::GameResult;
 use crate::record::glyph;
 use crate::text::excerpt;
@@ -10,6 +11,14 @@ pub(super) enum Token {
     BrokenTag(String),
     /// A line of words that are not moves, and whether a blank line stands before it.
     Prose(String, bool),
+    /// One of Sanmill's settings: its name and its value.
+    Setting(String, String),
+    /// The tokens of a `position` command that stands among those settings.
+    Restart(Vec<Token>),
+    /// Follows the tokens of a line that only this program writes.
+    From(Program),
+    /// Why another program's line cannot be read.
+    Refusal(String),
     Comment(String),
     OpenComment,
     Warning(&'static str),
@@ -29,6 +38,18 @@ pub(super) enum Token {
     Unknown(String),
 }
 
+impl Token {
+    /// Whether it may be a point, by name or by number.
+    pub(super) fn is_point(&self) -> bool {
+        matches!(self, Self::Point(_) | Self::Number(_))
+    }
+}
+
+/// Whether the word is a move but for the digit that a line break has cut off.
+pub(super) fn is_cut(word: &str) -> bool {
+    word.len() < 16 && matches!(split(&format!("{word}1")).last(), Some(Token::Point(_)))
+}
+
 /// What word processors and web pages make of the characters in a move, made plain again.
 pub(super) fn simplify(word: &str) -> String {
     let simple = |c: char| match c {
@@ -40,7 +61,7 @@ pub(super) fn simplify(word: &str) -> String {
 }
 
 pub(super) fn is_separator(c: char) -> bool {
-    c.is_whitespace() || ",|>`\"\u{feff}\u{200b}\u{200e}\u{200f}\u{1a}".contains(c)
+    c.is_whitespace() || ",|>`\"".contains(c)
 }
 
 /// The tokens of a word that has no separator or bracket in it.

@@ -1,5 +1,8 @@
 //! Records as people have them, read and written back.
 
+mod foreign;
+mod untidy;
+
 use std::io::{self, Read};
 
 use merels_core::{Game, Position, RuleSet, Rules, Side, Value};
@@ -161,7 +164,8 @@ fn lesser_faults_are_warnings() {
         ("1. d2 f4 (1... d6 *", "never closes"),
         ("1. d2 ) f4", "closes no variation"),
         ("[PlyCount \"3\"] 1. d2 f4", "PlyCount says 3"),
-        ("1. d2 f4 0-1", "not over on the board"),
+        ("[Variant \"Cheng San Qi\"] 1. d2 f4", "blocks its point"),
+        ("[Variant \"Morabaraba\"] 1. d2 f4", "RestrictRepeatedMillsFormation"),
         ("[Result \"1-0\"] 1. d2 f4 0-1", "the Result tag says 1-0"),
         ("1. d2 3. f4", "is a move missing?"),
         ("1. d2 f4\nWhite resigns", "read as a comment"),
@@ -189,12 +193,13 @@ fn limits_are_enforced() {
 
 #[test]
 fn text_stays_text() {
-    let text = "\u{1b}[2J\u{9b}\"] \\ }\n\n[Event \"x\"] 1. a1 </text><script>&\u{202e}";
+    let text =
+        "\u{1b}[2J\u{9b}\"] \\ }\n\n[Event \"x\"] 1. a1 </text><script>&\u{202e}\u{200f}\u{61c}";
     let mut record = one("1. d2 f4");
     record.set_tag("White\"]", text);
     record.notes_mut()[0].set_comment(text);
     let pgn = record.to_pgn();
-    assert!(!pgn.contains(['\u{1b}', '\u{9b}', '\u{202e}']));
+    assert!(!pgn.contains(['\u{1b}', '\u{9b}', '\u{202e}', '\u{200f}', '\u{61c}']));
     assert_eq!(moves(&one(&pgn)), "d2 f4");
     assert_eq!(one("[White \"Ben \"B\" Roe\"] d2").tag("White"), Some("Ben \"B\" Roe"));
     assert_eq!(one(&pgn).tag("White"), record.tag("White"));
