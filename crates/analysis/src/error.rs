@@ -1,13 +1,10 @@
 //! Why an analysis can fail.
 
-use std::io;
-
 use merels_core::{IllegalMove, Rules, Value};
-use merels_retro::BuildError;
 use merels_search::SearchError;
 use merels_tables::SolveError;
 
-/// Why there is no answer. Each message names the cause and the mend.
+/// Why there is no answer.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum AnalysisError {
@@ -18,24 +15,25 @@ pub enum AnalysisError {
     #[error(transparent)]
     Solve(#[from] SolveError),
     /// The tables of a small game could not be built.
+    #[cfg(feature = "compat")]
     #[error(transparent)]
-    Build(#[from] BuildError),
+    Build(#[from] merels_retro::BuildError),
     /// There is no home folder, or no temporary one, to keep tables in.
-    #[error("there is no folder for the tables ({0}): name one with --db")]
-    NoFolder(io::Error),
+    #[cfg(feature = "compat")]
+    #[error("there is no folder for the tables ({0})")]
+    NoFolder(std::io::Error),
     /// The tables have this value, but a drawing rule may come first, and a search could not tell.
     #[error(
-        "the tables say {0}, but a repetition or --draw-after may draw the game first: \
-         leave them out for the tables' value, or use analyze"
+        "the tables say {0}, but a repetition or the limit on quiet plies may draw the game first"
     )]
     Uncertain(Value),
     /// One of [`Request::moves`](crate::Request::moves) cannot be played.
     #[error("a move to analyse is illegal: {0}")]
     IllegalMove(#[from] IllegalMove),
-    /// The database was opened for other rules than the game's.
+    /// The tables were opened for other rules than the game's.
     #[error("the tables were opened for {tables}, but the game is {game}")]
     OtherRules {
-        /// The rules of the database.
+        /// The rules of the tables.
         tables: Rules,
         /// The rules of the game.
         game: Rules,

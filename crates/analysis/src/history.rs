@@ -3,9 +3,9 @@
 //! The drawing rules only ever turn wins into draws. So a table draw is always a draw, and a table
 //! win stands, with its distance, if the shortest way to it cannot meet one of those rules.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
-use merels_core::{Game, Move, Position, Side, Symmetry, Value};
+use merels_core::{Draws, Game, Move, Position, Side, Symmetry, Value};
 use merels_tables::{SolveError, Solver};
 
 /// Who wins, and how soon.
@@ -24,53 +24,45 @@ impl Goal {
 
 pub(crate) struct History<'a> {
     game: &'a Game,
-    /// The won positions that have stood twice, and so are drawn when they come again.
-    twice: Vec<Goal>,
+    draws: Draws,
+    /// For each won position that has stood twice.
+    goals: HashMap<Position, Goal>,
 }
 
 impl<'a> History<'a> {
     pub(crate) fn new(game: &'a Game, solver: &mut Solver) -> Result<Self, SolveError> {
-        let mut seen = HashSet::new();
-        let mut twice = Vec::new();
-        for position in recurrable(game).filter(|&past| !seen.insert(past)) {
-            twice.extend(Goal::of(position.side(), solver.solve(position)?));
+        let (draws, mut goals) = (Draws::of(game), HashMap::new());
+        for past in draws.twice() {
+            goals.extend(Goal::of(past.side(), solver.solve(past)?).map(|goal| (*past, goal)));
         }
-        Ok(Self { game, twice })
+        Ok(Self { game, draws, goals })
     }
 
     /// Whether the present position is sure to have the value that the tables give it.
     pub(crate) fn allows(&self, value: Value) -> bool {
-        let goal = Goal::of(self.game.position().side(), value);
-        goal.is_none_or(|goal| self.is_clear(goal, self.game.quiet_plies(), true))
+        self.spares(value, 0, self.game.quiet_plies())
     }
 
     /// The same for a move that does not end the game.
     pub(crate) fn allows_move(&self, played: Move, value: Value) -> bool {
         let quiet = if played.is_quiet() { self.game.quiet_plies().saturating_add(1) } else { 0 };
-        Goal::of(self.game.position().side(), value).is_none_or(|goal| {
-            self.is_clear(Goal { plies: goal.plies - 1, ..goal }, quiet, played.is_quiet())
-        })
+        self.spares(value, 1, quiet)
     }
 
-    /// The distance falls with every ply of a shortest win, so it can only repeat positions that
-    /// are nearer to the same end. A placing or a capture leaves them all behind.
-    fn is_clear(&self, goal: Goal, quiet: u32, reversible: bool) -> bool {
-        let in_the_way = |past: &Goal| past.winner == goal.winner && past.plies < goal.plies;
-        let limit = self.game.rules().draw_after().map_or(u32::MAX, |plies| plies.get().into());
-        quiet.saturating_add(goal.plies.into()) <= limit
-            && !(reversible && self.twice.iter().any(in_the_way))
+    /// The distance falls with every ply of a shortest win, so it can only pass positions that are
+    /// nearer to the same end.
+    fn spares(&self, value: Value, ply: u16, quiet: u32) -> bool {
+        let Some(goal) = Goal::of(self.game.position().side(), value) else { return true };
+        let is_nearer = |past: &Goal| past.winner == goal.winner && past.plies < goal.plies - ply;
+        let may_pass = |past: &Position| self.goals.get(past).is_some_and(is_nearer);
+        self.draws.spare((goal.plies - ply).into(), ply.into(), quiet, may_pass)
     }
-}
-
-/// The positions since the last placing or capture, the present one first.
-fn recurrable(game: &Game) -> impl Iterator<Item = &Position> {
-    game.positions().iter().rev().take(game.quiet_plies() as usize + 1)
 }
 
 /// The symmetries that leave the position and the part of its past that matters as they are.
 /// Moves that they map to each other are equally good.
 pub(crate) fn symmetries(game: &Game) -> Vec<&'static Symmetry> {
-    let keeps = |symmetry: &&Symmetry| recurrable(game).all(|past| past.mapped(symmetry) == *past);
+    let keeps = |symmetry: &&Symmetry| game.recurrable().all(|past| past.mapped(symmetry) == *past);
     game.rules().board().symmetries().iter().filter(keeps).collect()
 }
 
@@ -79,9 +71,4 @@ pub(crate) fn after(game: &Game, played: Move) -> Game {
     let mut game = game.clone();
     game.play(played).expect("generated moves are legal");
     game
-}
-
-/// The value of a finished game for the side to move.
-pub(crate) fn final_value(game: &Game) -> Option<Value> {
-    game.outcome().map(|outcome| outcome.winner().map_or(Value::Draw, |_| Value::Loss(0)))
 }

@@ -4,13 +4,11 @@
 //! So a shallow search with no tables stands in for the opponent, who plays a reply the more
 //! readily the better it looks. The tables then say which of those replies lose.
 
-use merels_core::{Game, Move, Rules, Symmetry, Value};
-use merels_search::{Score, Searcher};
+use merels_core::{Game, Move, Value};
+use merels_search::{Deadline, Line, Pressure, Score, Searcher};
 use merels_tables::Solver;
 
-use crate::history;
-use crate::request::Deadline;
-use crate::{AnalysisError, Line};
+use crate::{AnalysisError, history};
 
 /// How far the opponent sees: plies, and positions for all its replies together.
 const SIGHT_DEPTH: u32 = 10;
@@ -23,43 +21,6 @@ const TROUBLE: f64 = 50.0;
 const REPEATED: f64 = 0.1;
 /// What a proved win looks like to the opponent, in hundredths of a man.
 const PLAIN_WIN: f64 = 2000.0;
-
-/// What a drawn move asks of the opponent.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Pressure {
-    /// From 0 to 1000: how often a model of a fallible opponent goes wrong, now or later.
-    pub rating: u16,
-    /// The opponent's legal replies. There are none if the move ends the game.
-    pub replies: usize,
-    /// Those of them that keep the draw.
-    pub holding: usize,
-    /// The reply that looks best to a shallow search, if it loses.
-    pub tempting: Option<Move>,
-}
-
-impl Pressure {
-    const NONE: Self = Self { rating: 0, replies: 0, holding: 0, tempting: None };
-
-    pub(crate) fn reason(self, rules: &Rules) -> String {
-        let count = match (self.holding, self.replies) {
-            (_, 0) => "ends the game".to_owned(),
-            (_, 1) => "the only reply holds".to_owned(),
-            (holding, replies) if holding == replies => format!("all {replies} replies hold"),
-            (1, replies) => format!("only 1 of {replies} replies holds"),
-            (few, replies) if 2 * few < replies => format!("only {few} of {replies} replies hold"),
-            (holding, replies) => format!("{holding} of {replies} replies hold"),
-        };
-        match self.tempting {
-            Some(reply) => format!("{count}; the natural {} loses", reply.to_text(rules)),
-            None => count,
-        }
-    }
-
-    pub(crate) fn mapped(self, symmetry: &Symmetry) -> Self {
-        Self { tempting: self.tempting.map(|reply| reply.mapped(symmetry)), ..self }
-    }
-}
 
 /// The model of a fallible opponent.
 pub(crate) struct Opponent<'a> {
@@ -103,27 +64,29 @@ impl Opponent<'_> {
         Ok(())
     }
 
-    fn look_at(&mut self, game: &Game) -> Result<Vec<merels_search::Line>, AnalysisError> {
-        let sight = self.deadline.limits().depth(SIGHT_DEPTH).nodes(SIGHT_NODES).all_lines();
+    fn look_at(&mut self, game: &Game) -> Result<Vec<Line>, AnalysisError> {
+        let sight = self.deadline.request().depth(SIGHT_DEPTH).nodes(SIGHT_NODES).all_lines();
         Ok(self.searcher.search(game, &sight, |_| {})?.lines)
     }
 
     /// The pressure on the side to move in a drawn game.
     fn rate(&mut self, game: &Game, solver: &mut Solver) -> Result<Pressure, AnalysisError> {
         let mut replies = Vec::new();
-        for merels_search::Line { first, score, .. } in self.look_at(game)? {
+        for Line { first, score, .. } in self.look_at(game)? {
             let holds = solver.move_reaches(game.position(), first, Value::Draw)?
                 || history::after(game, first).outcome().is_some();
             replies.push(Reply { played: first, appeal: appeal(score), holds });
         }
-        let Some(natural) = replies.first() else { return Ok(Pressure::NONE) };
+        let Some(natural) = replies.first() else { return Ok(Pressure::new(0, 0, 0, None)) };
         let novelty = if game.occurrences() > 1 { REPEATED } else { 1.0 };
-        Ok(Pressure {
-            rating: (1000.0 * novelty * chance_of_mistake(&replies)) as u16,
-            replies: replies.len(),
-            holding: replies.iter().filter(|reply| reply.holds).count(),
-            tempting: (!natural.holds).then_some(natural.played),
-        })
+        let rating = (1000.0 * novelty * chance_of_mistake(&replies)) as u16;
+        let holding = replies.iter().filter(|reply| reply.holds).count();
+        Ok(Pressure::new(
+            rating,
+            replies.len(),
+            holding,
+            (!natural.holds).then_some(natural.played),
+        ))
     }
 }
 

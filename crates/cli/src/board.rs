@@ -9,7 +9,7 @@
 //! ```
 
 use anstyle::{AnsiColor, Style};
-use merels_core::{Board, Game, Move, Point, Position, Rules, Side};
+use merels::{Board, Game, Move, Point, Position, Rules, Side};
 
 use crate::output::{BOLD, DIM};
 

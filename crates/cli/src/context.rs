@@ -6,11 +6,10 @@ use std::num::NonZeroU16;
 use std::path::PathBuf;
 
 use anyhow::{Context as _, Result};
-use merels_analysis::{Analyser, Database};
-use merels_core::Rules;
-use merels_records::Reader;
+use merels::records::Reader;
+use merels::{Engine, Error, Rules};
 
-use crate::{input, output};
+use crate::{input, interrupt, mend, output};
 
 /// More threads than any machine can use; a slip of the finger beyond it would exhaust memory.
 pub const MOST_THREADS: u64 = 1024;
@@ -33,6 +32,10 @@ pub struct GlobalArgs {
     #[arg(long, global = true, value_name = "N")]
     #[arg(value_parser = input::up_to::<usize>(MOST_THREADS))]
     threads: Option<usize>,
+    /// The most memory for tables and proofs, such as 512M or 2G [default: 1G; a build takes what
+    /// it needs]
+    #[arg(long, global = true, value_name = "SIZE", value_parser = input::size)]
+    memory: Option<u64>,
     /// Print one JSON object a line
     #[arg(long, global = true)]
     json: bool,
@@ -71,6 +74,11 @@ pub struct Context {
     pub folder: PathBuf,
     /// The size of rayon's global pool.
     pub threads: usize,
+    /// The bytes of `--memory`, if it was given.
+    #[allow(dead_code)]
+    pub memory: Option<u64>,
+    /// The engine for all of the above. [`Self::prepared`] also solves a small game first.
+    pub engine: Engine,
     /// Whether results are for scripts.
     pub json: bool,
     /// Whether `--rules` was given.
@@ -85,44 +93,48 @@ impl Context {
             .num_threads(args.threads.unwrap_or(0))
             .build_global()
             .context("cannot start the threads: ask for fewer with --threads")?;
+        let rules = args.switches.applied_to(args.rules.map_or_else(default_rules, Ok)?);
+        let folder = args.db.map_or_else(Engine::default_folder, Ok)?;
+        let threads = rayon::current_num_threads();
+        let engine = Engine::open(rules, &folder).with_threads(threads);
+        let engine = args.memory.into_iter().fold(engine, |it, bytes| it.with_memory(bytes));
+        mend::refer_to(&engine);
         Ok(Self {
-            rules: args.switches.applied_to(args.rules.map_or_else(default_rules, Ok)?),
-            folder: args.db.map_or_else(Database::default_folder, Ok)?,
-            threads: rayon::current_num_threads(),
+            rules,
+            folder,
+            threads,
+            memory: args.memory,
+            engine,
             json: args.json,
             rules_named: args.rules.is_some(),
             switches: args.switches,
         })
     }
 
-    /// The tables of the rules in force. The small games are solved here on their first use.
-    pub fn database(&self) -> Result<Database> {
-        self.database_for(&self.rules)
-    }
-
-    /// The same for other rules, such as a record's.
-    pub fn database_for(&self, rules: &Rules) -> Result<Database> {
+    /// The engine for some rules, such as a record's. A small game is solved here on its first use.
+    pub fn prepared(&self, rules: Rules) -> Result<Engine> {
+        let engine = self.engine.with_rules(rules);
+        if !engine.needs_preparing() {
+            return Ok(engine);
+        }
+        interrupt::guard(&engine)?;
+        output::note(format_args!(
+            "Solving {rules} first. That is done once, and no --time counts it."
+        ));
         let waiting = output::spinner();
-        waiting.set_message(format!("Solving {rules}, which is done only once"));
-        let database = Database::open(&self.folder, rules)?;
-        waiting.finish_and_clear();
-        if database.is_temporary() {
+        match engine.prepare(|done| waiting.set_message(format!("{:.0}%", 100.0 * done.share))) {
+            // Only Ctrl-C stops it, and its handler is about to end the program.
+            Err(Error::Stopped) => loop {
+                std::thread::park();
+            },
+            prepared => prepared?,
+        }
+        drop(waiting);
+        if engine.is_temporary() {
             let folder = self.folder.display();
             output::note(format_args!("Cannot build in {folder}: the tables last for this run."));
         }
-        Ok(database)
-    }
-
-    /// An analyser with those tables and all the threads.
-    pub fn analyser(&self) -> Result<Analyser> {
-        Ok(self.analyser_with(&self.database()?))
-    }
-
-    /// An analyser with other tables.
-    pub fn analyser_with(&self, database: &Database) -> Analyser {
-        let mut analyser = Analyser::new(database);
-        analyser.set_threads(self.threads);
-        analyser
+        Ok(engine)
     }
 
     /// Some rules, changed by the switches on the command line.

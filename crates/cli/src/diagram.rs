@@ -5,9 +5,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context as _, Result, ensure};
-use merels_analysis::{Request, label};
-use merels_core::Game;
-use merels_records::Diagram;
+use merels::records::Diagram;
+use merels::{Game, Request};
 
 use crate::context::Context;
 use crate::input::PositionArgs;
@@ -48,17 +47,17 @@ pub fn run(args: &Args, context: &Context) -> Result<()> {
         !(args.input.is_batch() && one_picture),
         "a picture holds one position: for a list, use --fen or --json, without --output"
     );
-    let mut analyser = args.values.then(|| context.analyser()).transpose()?;
+    let engine = args.values.then(|| context.prepared(context.rules)).transpose()?;
     args.input.for_each_game(context.rules, |game| {
         let mut diagram = Diagram::new(game.position(), game.rules())
             .with_last_move(game.moves().last().copied());
         if let Some(caption) = &args.caption {
             diagram = diagram.with_caption(caption);
         }
-        if let Some(analyser) = &mut analyser {
+        if let Some(engine) = &engine {
             let request = Request::new().all_lines().search_time(args.time);
-            let lines = analyser.analyse(game, &request, |_| {})?.lines;
-            diagram = diagram.with_labels(lines.iter().map(|line| (line.first, label(line.score))));
+            let lines = engine.analyse(game, &request, |_| {})?.lines;
+            diagram = diagram.with_scores(lines.iter().map(|line| (line.first, line.score)));
         }
         print(args, context, game, &diagram.to_svg())
     })

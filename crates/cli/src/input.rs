@@ -1,19 +1,18 @@
 //! The positions that a command is asked about: one from its arguments, or many from standard input.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{BufRead, Read};
 use std::time::Duration;
 
-use anyhow::{Context as _, Result, bail, ensure};
+use anyhow::{Context as _, Result, bail};
 use clap::builder::RangedU64ValueParser;
-use encoding_rs_io::DecodeReaderBytes;
-use merels_core::{Game, Rules};
+use merels::{Game, Rules};
 
-use crate::output;
+use crate::list::{self, Sharing};
 
-/// A FEN takes about a hundred bytes; the rest is room for comments.
-const LONGEST_POSITION_LINE: usize = 4096;
+/// Less than this leaves no room for a proof, and is more likely a size without its unit.
+const LEAST_MEMORY: u64 = 1 << 20;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 pub struct PositionArgs {
     /// A position such as "a1,d1,g1/a7,b4,d7 w 0 0" or a Sanmill FEN; - reads one a line from
     /// standard input [default: the start]
@@ -50,33 +49,28 @@ impl PositionArgs {
         if !self.is_batch() {
             return answer(&self.game(rules)?);
         }
-        let mut input = BufReader::new(DecodeReaderBytes::new(io::stdin()));
-        let (mut number, mut asked, mut failed) = (0, 0, 0);
-        while let Some(line) = read_line(&mut input, LONGEST_POSITION_LINE)
-            .with_context(|| format!("line {}", number + 1))?
-        {
-            number += 1;
-            ensure!(
-                !line.trim().contains('\r'),
-                "line {number}: end lines with LF or CRLF, not CR"
-            );
-            // Spreadsheets put quotes round any cell with a comma in it.
-            let text = line.split('#').next().unwrap_or_default().trim().trim_matches('"');
-            if text.is_empty() {
-                continue;
-            }
-            asked += 1;
-            match self.parse(text, rules).and_then(|game| answer(&game)) {
-                Ok(()) => {}
-                Err(error) if error.is::<io::Error>() => return Err(error),
-                Err(error) => {
-                    failed += 1;
-                    output::error(&error.context(format!("line {number}")));
-                }
-            }
-        }
-        ensure!(failed == 0, "{failed} of {asked} positions got no answer");
-        Ok(())
+        list::in_turn(|text| answer(&self.parse(text, rules)?))
+    }
+
+    /// The same for a batch on many threads. `answer` gets some games at a time, and gives the
+    /// text to print for each.
+    pub fn print_answers(
+        &self,
+        rules: Rules,
+        sharing: Sharing,
+        answer: impl Fn(&[Game]) -> Vec<Result<String>> + Send + Sync + 'static,
+    ) -> Result<()> {
+        let args = self.clone();
+        list::in_parallel(sharing, move |texts| {
+            let mut games = Vec::with_capacity(texts.len());
+            let parse = |text: &&str| args.parse(text, rules).map(|game| games.push(game));
+            let parsed = Vec::from_iter(texts.iter().map(parse));
+            let mut answers = answer(&games).into_iter();
+            parsed
+                .into_iter()
+                .map(|it| it.and_then(|()| answers.next().expect("each game has an answer")))
+                .collect()
+        })
     }
 
     fn parse(&self, text: &str, rules: Rules) -> Result<Game> {
@@ -88,7 +82,7 @@ impl PositionArgs {
         if let Some(plies) = self.quiet_plies {
             game = game.with_quiet_plies(plies);
         }
-        game.play_line(self.moves.as_deref().unwrap_or_default())?;
+        self.moves.iter().try_for_each(|moves| game.play_line(moves))?;
         Ok(game)
     }
 }
@@ -97,6 +91,23 @@ impl PositionArgs {
 pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     seconds.ok_or("expected seconds, such as 2 or 0.5")
+}
+
+/// Reads a flag's size in bytes, such as `512M`, `1.5G` or `2GiB`. Each unit is 1024 of the last.
+pub fn size(text: &str) -> Result<u64, &'static str> {
+    let text = text.trim().to_ascii_uppercase();
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let unit = unit.strip_suffix("IB").or(unit.strip_suffix('B')).unwrap_or(unit);
+    let power = ["", "K", "M", "G", "T"].iter().position(|&known| known == unit);
+    let bytes = number
+        .trim()
+        .parse()
+        .ok()
+        .zip(power)
+        .map(|(number, power): (f64, _)| (number * 1024_f64.powi(power as i32)) as u64);
+    bytes
+        .filter(|&bytes| bytes >= LEAST_MEMORY)
+        .ok_or("expected a size from 1M up, such as 512M or 2G")
 }
 
 /// Reads a flag's whole number from 1 to `most`.

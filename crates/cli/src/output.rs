@@ -11,6 +11,8 @@ use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
+use crate::mend;
+
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
 const ERROR: Style = AnsiColor::Red.on_default().bold();
@@ -31,9 +33,9 @@ pub fn note(text: impl Display) {
     let _ = writeln!(anstream::stderr(), "{text}");
 }
 
-/// Prints an error with its causes, on one line.
+/// Prints an error with its causes and its mend, on one line.
 pub fn error(error: &anyhow::Error) {
-    note(format_args!("{ERROR}error:{ERROR:#} {error:#}"));
+    note(format_args!("{ERROR}error:{ERROR:#} {}", mend::explain(error)));
 }
 
 /// Whether the error only means that the reader of our output has gone.

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use anyhow::Result;
-use merels_core::{Game, Position, Rules, perft};
+use merels::{Game, Position, Rules, perft};
 use rayon::prelude::*;
 use serde_json::{Map, json};
 

@@ -1,7 +1,7 @@
 //! `merels rules`: the games and their boards.
 
 use anyhow::Result;
-use merels_core::{Board, Position, RuleSet, Rules};
+use merels::{Board, Position, RuleSet, Rules};
 use serde_json::json;
 
 use crate::board;

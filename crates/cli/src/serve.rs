@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow};
 use merels_web::Server;
 
 use crate::context::Context;
-use crate::output;
+use crate::{interrupt, mend, output};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -32,8 +32,9 @@ pub struct Args {
 
 pub fn run(args: &Args, context: &Context) -> Result<()> {
     let wanted = SocketAddr::new(args.host, args.port);
-    let server = Server::bind(wanted, &context.folder, context.rules);
-    let server = server.map_err(|error| explain(&error, wanted))?.with_threads(context.threads);
+    let server = Server::with_engine(wanted, context.engine.clone());
+    let server = server.map_err(|error| explain(&error, wanted))?.with_mends(mend::of);
+    interrupt::guard(&context.engine)?;
     let server = args.allow_host.iter().fold(server, |server, name| server.with_host_name(name));
     let url = match server.address() {
         address if address.ip().is_unspecified() => format!("http://localhost:{}/", address.port()),

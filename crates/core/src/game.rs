@@ -133,10 +133,14 @@ impl Game {
         earlier.saturating_add(played as u32)
     }
 
+    /// The positions since the last placing or capture, the present one first. No other can recur.
+    pub fn recurrable(&self) -> impl Iterator<Item = &Position> {
+        self.positions.iter().rev().take(self.quiet_plies() as usize + 1)
+    }
+
     /// How often the present position has stood on the board, this time included.
     pub fn occurrences(&self) -> usize {
-        let reversible = self.positions.iter().rev().take(self.quiet_plies() as usize + 1);
-        reversible.filter(|&position| position == self.position()).count()
+        self.recurrable().filter(|&position| position == self.position()).count()
     }
 
     /// How the game has ended, if it has. A win on the board outranks the drawing rules.
@@ -152,6 +156,11 @@ impl Game {
                 .filter(|limit| self.quiet_plies() >= limit.get().into())
                 .map(|_| Outcome::QuietPlies),
         }
+    }
+
+    /// The value for the side to move, if the game has ended.
+    pub fn final_value(&self) -> Option<Value> {
+        self.outcome().map(|outcome| outcome.winner().map_or(Value::Draw, |_| Value::Loss(0)))
     }
 
     /// Plays a move. Records go on past draws by repetition or quiet plies, so this does too.

@@ -17,6 +17,7 @@
 mod board;
 #[doc(hidden)]
 pub mod cpu;
+mod draws;
 mod foreign;
 mod game;
 mod legality;
@@ -29,11 +30,13 @@ mod perft;
 mod points;
 mod position;
 mod rules;
+mod score;
 mod symmetry;
 mod text;
 mod value;
 
 pub use board::Board;
+pub use draws::Draws;
 pub use game::{Game, LineError, Outcome};
 pub use legality::IllegalMove;
 pub use move_list::{MoveIter, MoveList};
@@ -44,6 +47,7 @@ pub use perft::perft;
 pub use points::{Point, Points};
 pub use position::{Army, Position, Side};
 pub use rules::{RuleSet, Rules, RulesError};
+pub use score::Score;
 pub use symmetry::Symmetry;
 pub use text::printable;
 pub use value::Value;

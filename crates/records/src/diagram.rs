@@ -1,6 +1,6 @@
 //! Positions as SVG pictures.
 
-use merels_core::{Move, Point, Position, Rules, Side, Value};
+use merels_core::{Move, Point, Position, Rules, Score, Side, Value};
 
 use crate::text::plain;
 
@@ -17,47 +17,30 @@ const INK: &str = "#5c4526";
 const ACCENT: &str = "#1f6fb5";
 const MILL: &str = "#d08a12";
 
-/// What a diagram says about one move, for the side that plays it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Label {
-    /// The outcome with its true distance.
-    Exact(Value),
-    /// A proved outcome, in at most so many plies.
-    AtMost(Value),
-    /// An estimate, in hundredths of a man.
-    Estimate(i32),
+/// A score's text for the list, and its short one for the board.
+fn texts(score: Score) -> (String, String) {
+    let (value, bound) = match score {
+        Score::Proved { value, plies_exact } => (value, if plies_exact { "" } else { "≤" }),
+        Score::Estimate(hundredths) => {
+            let men = f64::from(hundredths) / 100.0;
+            return (format!("≈ {men:+.2}"), format!("{men:+.1}"));
+        }
+    };
+    let initial = value.word()[..1].to_uppercase();
+    match value.plies() {
+        Some(plies) => {
+            (format!("{} in {bound}{plies}", value.word()), format!("{initial}{bound}{plies}"))
+        }
+        None => (value.word().into(), initial),
+    }
 }
 
-impl Label {
-    /// The text for the list, and the short one for the board.
-    fn texts(self) -> (String, String) {
-        let (value, bound) = match self {
-            Self::Exact(value) => (value, ""),
-            Self::AtMost(value) => (value, "≤"),
-            Self::Estimate(score) => {
-                let men = f64::from(score) / 100.0;
-                return (format!("≈ {men:+.2}"), format!("{men:+.1}"));
-            }
-        };
-        let initial = value.word()[..1].to_uppercase();
-        match value.plies() {
-            Some(plies) => {
-                (format!("{} in {bound}{plies}", value.word()), format!("{initial}{bound}{plies}"))
-            }
-            None => (value.word().into(), initial),
-        }
-    }
-
-    fn colour(self) -> &'static str {
-        match self {
-            Self::Exact(value) | Self::AtMost(value) => match value {
-                Value::Win(_) => "#1c7340",
-                Value::Draw => "#5d6670",
-                Value::Loss(_) => "#b3312a",
-            },
-            Self::Estimate(_) => INK,
-        }
+fn colour(score: Score) -> &'static str {
+    match score.value() {
+        Some(Value::Win(_)) => "#1c7340",
+        Some(Value::Draw) => "#5d6670",
+        Some(Value::Loss(_)) => "#b3312a",
+        None => INK,
     }
 }
 
@@ -68,7 +51,7 @@ pub struct Diagram {
     rules: Rules,
     caption: Option<String>,
     last_move: Option<Move>,
-    labels: Vec<(Move, Label)>,
+    scores: Vec<(Move, Score)>,
 }
 
 impl Diagram {
@@ -79,7 +62,7 @@ impl Diagram {
             rules: *rules,
             caption: None,
             last_move: None,
-            labels: Vec::new(),
+            scores: Vec::new(),
         }
     }
 
@@ -97,15 +80,15 @@ impl Diagram {
 
     /// The same, listing these moves, best first. Each point shows the best that goes to it.
     #[must_use]
-    pub fn with_labels(self, labels: impl IntoIterator<Item = (Move, Label)>) -> Self {
-        Self { labels: labels.into_iter().collect(), ..self }
+    pub fn with_scores(self, scores: impl IntoIterator<Item = (Move, Score)>) -> Self {
+        Self { scores: scores.into_iter().collect(), ..self }
     }
 
     /// The picture.
     pub fn to_svg(&self) -> String {
         let caption = self.caption.clone().unwrap_or_else(|| self.state());
         let list_top = SIZE + if caption.is_empty() { 0 } else { 30 };
-        let rows = self.labels.len().div_ceil(LIST_COLUMNS) as i32;
+        let rows = self.scores.len().div_ceil(LIST_COLUMNS) as i32;
         let height = list_top + rows * ROW_HEIGHT + if rows > 0 { 16 } else { 0 };
         let described = format!("{}: {}", self.rules, self.position.to_text(&self.rules));
         let mut parts = vec![
@@ -209,10 +192,10 @@ impl Diagram {
 
     /// Exact values are filled in, and estimates are outlined.
     fn badge(&self, point: Point) -> Option<String> {
-        let &(_, label) = self.labels.iter().find(|(played, _)| played.to() == point)?;
-        let ((x, y), colour) = (self.centre(point), label.colour());
-        let (style, ink) = match label {
-            Label::Estimate(_) => {
+        let &(_, score) = self.scores.iter().find(|(played, _)| played.to() == point)?;
+        let ((x, y), colour) = (self.centre(point), colour(score));
+        let (style, ink) = match score {
+            Score::Estimate(_) => {
                 (format!(r#" fill="{PAPER}" stroke="{INK}" stroke-dasharray="3 2""#), INK)
             }
             _ => (format!(r#" fill="{colour}""#), "#fff"),
@@ -222,19 +205,19 @@ impl Diagram {
             x - 23,
             y - 12,
             y + 4,
-            label.texts().1
+            texts(score).1
         ))
     }
 
     fn list(&self, top: i32, rows: i32) -> impl Iterator<Item = String> {
-        (0..).zip(&self.labels).map(move |(index, &(played, label))| {
+        (0..).zip(&self.scores).map(move |(index, &(played, score))| {
             let (x, y) = (80 + index / rows * 154, top + 16 + index % rows * ROW_HEIGHT);
             format!(
                 r#"<g font-size="12"><text x="{x}" y="{y}" text-anchor="end" font-weight="600">{}</text><text x="{}" y="{y}" text-anchor="start" fill="{}">{}</text></g>"#,
                 played.to_text(&self.rules),
                 x + 7,
-                label.colour(),
-                label.texts().0
+                colour(score),
+                texts(score).0
             )
         })
     }

@@ -16,6 +16,7 @@
 //! # Ok::<(), merels_records::RecordError>(())
 //! ```
 
+mod compat;
 mod diagram;
 mod error;
 mod paste;
@@ -26,7 +27,8 @@ mod tags;
 mod text;
 mod write;
 
-pub use diagram::{Diagram, Label};
+pub use compat::Label;
+pub use diagram::Diagram;
 pub use error::{Fault, RecordError, Warning};
 pub use paste::{GameError, read_game};
 pub use read::{MAX_BYTES, MAX_NESTING, MAX_PLIES, Reader};

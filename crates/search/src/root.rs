@@ -25,7 +25,7 @@ pub(crate) struct RootMove {
 
 impl RootMove {
     pub(crate) fn new(first: Move) -> Self {
-        Self { line: Line { first, score: Score::Estimate(0), pv: vec![first] }, rating: DRAW }
+        Self { line: Line::new(first, Score::Estimate(0)), rating: DRAW }
     }
 
     /// Takes on a new rating, unless it says less than a proof already held.

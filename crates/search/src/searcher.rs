@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
-use merels_core::{Game, IllegalMove, Rules, Value};
+use merels_core::{Game, IllegalMove, Rules};
 use merels_tables::{Prober, TableError, Tables};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -16,7 +16,7 @@ use crate::root::{Iteration, RootMove};
 use crate::shared::{Claims, Shared};
 use crate::transposition::Transpositions;
 use crate::worker::{Memory, Worker};
-use crate::{Limits, Report, Score};
+use crate::{Analysis, Request, Score, Source};
 
 /// Until a search has entered this many positions, waking other threads costs more than it brings.
 const MIN_PARALLEL_NODES: u64 = 2000;
@@ -36,14 +36,14 @@ pub enum SearchError {
         /// The rules of the game.
         game: Rules,
     },
-    /// One of [`Limits::moves`] cannot be played.
+    /// One of [`Request::moves`] cannot be played.
     #[error("a move to search is illegal: {0}")]
     IllegalMove(#[from] IllegalMove),
     /// The system refused the memory of the transposition table.
-    #[error("no memory for a hash table of {0} MiB ({1}): ask for a smaller one")]
+    #[error("no memory for a hash table of {0} MiB ({1})")]
     Memory(usize, io::Error),
     /// The system refused the threads.
-    #[error("cannot start {0} threads ({1}): ask for fewer")]
+    #[error("cannot start {0} threads ({1})")]
     Threads(usize, io::Error),
 }
 
@@ -53,6 +53,8 @@ pub struct Searcher {
     hash_mib: usize,
     threads: usize,
     tables: Option<Tables>,
+    /// The bytes that the probers of all threads may keep, if that is bounded.
+    cache: Option<usize>,
     /// Stands in for the built-in one during training.
     evaluator: Option<Evaluator>,
     /// What earlier searches found, with the rules under which it holds.
@@ -73,6 +75,7 @@ impl Searcher {
             hash_mib: Self::DEFAULT_HASH,
             threads: 1,
             tables: None,
+            cache: None,
             evaluator: None,
             transpositions: None,
             memories: Vec::new(),
@@ -96,6 +99,7 @@ impl Searcher {
     pub fn set_threads(&mut self, threads: usize) {
         if threads.max(1) != self.threads {
             (self.threads, self.helpers) = (threads.max(1), None);
+            self.memories.clear();
         }
     }
 
@@ -103,6 +107,12 @@ impl Searcher {
     pub fn set_tables(&mut self, tables: &Tables) {
         self.tables = Some(tables.clone());
         self.clear();
+    }
+
+    /// Bounds the bytes that all its threads keep of tables that cannot be read in place.
+    pub fn set_cache(&mut self, bytes: usize) {
+        self.cache = Some(bytes);
+        self.memories.clear();
     }
 
     /// Forgets earlier searches, so that the next goes as on a new searcher.
@@ -117,37 +127,35 @@ impl Searcher {
     /// position and all lines asked for are proved, with their distances.
     ///
     /// # Errors
-    /// If a table is damaged or belongs to other rules, if one of [`Limits::moves`] is illegal, or
+    /// If a table is damaged or belongs to other rules, if one of [`Request::moves`] is illegal, or
     /// if the system refuses memory or threads.
     pub fn search(
         &mut self,
         game: &Game,
-        limits: &Limits,
-        mut on_iteration: impl FnMut(&Report),
-    ) -> Result<Report, SearchError> {
-        self.run(game, limits, &mut on_iteration)
+        request: &Request,
+        mut on_iteration: impl FnMut(&Analysis),
+    ) -> Result<Analysis, SearchError> {
+        self.run(game, request, &mut on_iteration)
     }
 
     /// Not generic, so that the search is compiled once, and with this crate's optimisation.
     fn run(
         &mut self,
         game: &Game,
-        limits: &Limits,
-        on_iteration: &mut dyn FnMut(&Report),
-    ) -> Result<Report, SearchError> {
+        request: &Request,
+        on_iteration: &mut dyn FnMut(&Analysis),
+    ) -> Result<Analysis, SearchError> {
         let started = Instant::now();
-        if let Some(outcome) = game.outcome() {
-            let score = Score::exactly(outcome.winner().map_or(Value::Draw, |_| Value::Loss(0)));
-            let (lines, elapsed) = (Vec::new(), started.elapsed());
-            return Ok(Report { score, lines, depth: 0, nodes: 0, table_hits: 0, elapsed });
+        if let Some(value) = game.final_value() {
+            return Ok(Analysis::new(game, Source::Rules, Score::exactly(value), Vec::new()));
         }
-        let moves = root_moves(game, limits)?;
+        let moves = request.first_moves(game)?.into_iter().map(RootMove::new).collect();
         self.prepare(game.rules())?;
         let (_, transpositions) = self.transpositions.as_mut().expect("it was just prepared");
         transpositions.begin_search();
         let shared = Shared {
             game,
-            limits,
+            request,
             started,
             draws: Draws::of(game),
             evaluator: self.evaluator.as_ref().unwrap_or_else(|| Evaluator::built_in(game.rules())),
@@ -162,8 +170,8 @@ impl Searcher {
         let mut workers: Vec<Worker<'_>> =
             self.memories.iter_mut().map(|memory| Worker::new(&shared, memory)).collect();
         let pool = self.helpers.as_ref().map(|(pool, _)| pool);
-        let report = deepen(&mut workers, pool, moves, on_iteration);
-        shared.failure.into_inner().map_or(Ok(report), |damage| Err(damage.into()))
+        let analysis = deepen(&mut workers, pool, moves, on_iteration);
+        shared.failure.into_inner().map_or(Ok(analysis), |damage| Err(damage.into()))
     }
 
     /// Makes whatever a search under these rules still lacks.
@@ -183,8 +191,11 @@ impl Searcher {
                 .map_err(|cause| SearchError::Threads(self.threads, io::Error::other(cause)))?;
             self.helpers = Some((pool, Box::new(Claims::new())));
         }
-        let tables = self.tables.as_ref();
-        self.memories.resize_with(self.threads, || Memory::new(tables.map(Prober::new)));
+        let prober = |tables| match self.cache {
+            Some(bytes) => Prober::with_cache(tables, bytes / self.threads),
+            None => Prober::new(tables),
+        };
+        self.memories.resize_with(self.threads, || Memory::new(self.tables.as_ref().map(prober)));
         Ok(())
     }
 }
@@ -195,24 +206,15 @@ impl Default for Searcher {
     }
 }
 
-fn root_moves(game: &Game, limits: &Limits) -> Result<Vec<RootMove>, IllegalMove> {
-    let (position, rules) = (game.position(), game.rules());
-    for &wanted in &limits.moves {
-        position.play(wanted, rules)?;
-    }
-    let allowed = |legal: &_| limits.moves.is_empty() || limits.moves.contains(legal);
-    Ok(position.moves(rules).into_iter().filter(allowed).map(RootMove::new).collect())
-}
-
 /// Searches one depth after another until a limit is reached or nothing is left to find out.
 fn deepen(
     workers: &mut [Worker<'_>],
     pool: Option<&ThreadPool>,
     mut moves: Vec<RootMove>,
-    on_iteration: &mut dyn FnMut(&Report),
-) -> Report {
+    on_iteration: &mut dyn FnMut(&Analysis),
+) -> Analysis {
     let shared = workers[0].shared;
-    let lines = shared.limits.lines.min(moves.len());
+    let lines = shared.request.lines.min(moves.len());
     let mut depth = 0;
     loop {
         let pool = pool.filter(|_| workers[0].nodes >= MIN_PARALLEL_NODES);
@@ -220,20 +222,21 @@ fn deepen(
         moves = iteration.moves;
         depth += u32::from(iteration.finished);
         let score = Certifier::new(&mut workers[0]).certify(&mut moves, lines);
-        let report = Report {
-            score,
-            lines: moves[..lines].iter().map(|candidate| candidate.line.clone()).collect(),
+        let best = moves[..lines].iter().map(|candidate| candidate.line.clone()).collect();
+        let analysis = Analysis {
             depth,
             nodes: shared.nodes.0.load(Relaxed),
             table_hits: shared.table_hits.0.load(Relaxed),
             elapsed: shared.started.elapsed(),
+            ..Analysis::new(shared.game, Source::Search, score, best)
         };
         if iteration.finished && shared.failure.get().is_none() {
-            on_iteration(&report);
+            on_iteration(&analysis);
         }
-        let settled = score.is_settled() && report.lines.iter().all(|line| line.score.is_settled());
-        if settled || depth == shared.limits.depth || shared.must_end() {
-            return report;
+        let settled =
+            score.is_settled() && analysis.lines.iter().all(|line| line.score.is_settled());
+        if settled || depth == shared.request.depth || shared.must_end() {
+            return analysis;
         }
     }
 }

@@ -8,7 +8,7 @@ use std::time::Instant;
 use merels_core::Game;
 use merels_tables::{TableError, Tables};
 
-use crate::Limits;
+use crate::Request;
 use crate::draws::Draws;
 use crate::eval::Evaluator;
 use crate::key::Key;
@@ -21,7 +21,7 @@ pub(crate) struct Apart<T>(pub(crate) T);
 
 pub(crate) struct Shared<'a> {
     pub(crate) game: &'a Game,
-    pub(crate) limits: &'a Limits,
+    pub(crate) request: &'a Request,
     pub(crate) started: Instant,
     pub(crate) draws: Draws,
     pub(crate) evaluator: &'a Evaluator,
@@ -39,9 +39,9 @@ pub(crate) struct Shared<'a> {
 
 impl Shared<'_> {
     pub(crate) fn must_end(&self) -> bool {
-        self.nodes.0.load(Relaxed) >= self.limits.nodes
-            || self.limits.stop.is_stopped()
-            || self.started.elapsed() >= self.limits.time
+        self.nodes.0.load(Relaxed) >= self.request.nodes
+            || self.request.stop.is_stopped()
+            || self.started.elapsed() >= self.request.time.min(self.request.search_time)
             || self.failure.get().is_some()
     }
 }

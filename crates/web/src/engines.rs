@@ -1,19 +1,18 @@
-//! A few analysers, lent to requests. A search ends when its client leaves or its time is up.
+//! The engine, lent to a few requests at a time. A search ends when its client leaves or its time is up.
 
 use std::convert::Infallible;
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use axum::body::Body;
 use axum::http::StatusCode;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Response};
-use merels_analysis::{Analyser, AnalysisError, Database, Stop};
-use merels_core::Rules;
+use merels_engine::{Engine, Error, Rules, Stop};
 use serde::Serialize;
 use tokio::sync::{Semaphore, mpsc};
 
+use crate::Mend;
 use crate::refusal::Refusal;
 
 /// An analysis, a review and the engine's move may run side by side.
@@ -21,14 +20,11 @@ const MAX_SEARCHES: usize = 3;
 /// A request waits this long for its turn, which lets a cancelled search wind up.
 const QUEUE_TIME: Duration = Duration::from_secs(2);
 
-/// Analysers that keep what they have learnt, the last used last.
-type Idle = Arc<Mutex<Vec<(Rules, Analyser)>>>;
-
 pub(crate) struct Engines {
-    pub(crate) folder: PathBuf,
-    pub(crate) threads: usize,
+    /// Has the rules of requests that name none. Its siblings serve the others.
+    pub(crate) engine: Engine,
+    pub(crate) mend: Mend,
     turns: Arc<Semaphore>,
-    idle: Idle,
 }
 
 /// A search's link to its client.
@@ -54,14 +50,8 @@ impl Drop for StopOnDrop {
 }
 
 impl Engines {
-    pub(crate) fn new(folder: &Path) -> Self {
-        let turns = Arc::new(Semaphore::new(MAX_SEARCHES));
-        Self { folder: folder.into(), threads: 1, turns, idle: Idle::default() }
-    }
-
-    /// Makes later searches open the folder anew, and so find tables that were built meanwhile.
-    pub(crate) fn refresh(&self) {
-        lock(&self.idle).clear();
+    pub(crate) fn new(engine: Engine) -> Self {
+        Self { engine, mend: |_| None, turns: Arc::new(Semaphore::new(MAX_SEARCHES)) }
     }
 
     /// Runs a job on a thread of its own, and streams what it sends. A failure is the last line.
@@ -69,7 +59,7 @@ impl Engines {
         &self,
         rules: Rules,
         limit: Duration,
-        job: impl FnOnce(&mut Analyser, &Client) -> Result<(), AnalysisError> + Send + 'static,
+        job: impl FnOnce(&Engine, &Client) -> Result<(), Error> + Send + 'static,
     ) -> Result<Response, Refusal> {
         let turn = tokio::time::timeout(QUEUE_TIME, self.turns.clone().acquire_owned()).await;
         let Ok(Ok(turn)) = turn else {
@@ -79,16 +69,10 @@ impl Engines {
         let (lines, mut receiver) = mpsc::unbounded_channel();
         let client = Client { stop: Stop::new(), lines };
         let [on_leaving, on_time] = [(); 2].map(|()| StopOnDrop(client.stop.clone()));
-        let (folder, threads, idle) = (self.folder.clone(), self.threads, self.idle.clone());
+        let (engine, mend) = (self.engine.with_rules(rules), self.mend);
         let work = tokio::task::spawn_blocking(move || {
-            let done = borrow(&idle, &folder, rules).and_then(|mut analyser| {
-                analyser.set_threads(threads);
-                job(&mut analyser, &client)?;
-                give_back(&idle, rules, analyser);
-                Ok(())
-            });
-            if let Err(error) = done {
-                client.send(&serde_json::json!({ "error": error.to_string() }));
+            if let Err(error) = engine.prepare(|_| {}).and_then(|()| job(&engine, &client)) {
+                client.send(&serde_json::json!({ "error": explain(&error, mend) }));
             }
             drop(turn);
         });
@@ -104,23 +88,6 @@ impl Engines {
     }
 }
 
-fn lock(idle: &Idle) -> MutexGuard<'_, Vec<(Rules, Analyser)>> {
-    idle.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-fn borrow(idle: &Idle, folder: &Path, rules: Rules) -> Result<Analyser, AnalysisError> {
-    let mut idle = lock(idle);
-    if let Some(index) = idle.iter().rposition(|&(known, _)| known == rules) {
-        return Ok(idle.remove(index).1);
-    }
-    drop(idle);
-    Ok(Analyser::new(&Database::open(folder, &rules)?))
-}
-
-fn give_back(idle: &Idle, rules: Rules, analyser: Analyser) {
-    let mut idle = lock(idle);
-    idle.push((rules, analyser));
-    if idle.len() > MAX_SEARCHES {
-        idle.remove(0);
-    }
+pub(crate) fn explain(error: &Error, mend: Mend) -> String {
+    mend(error).map_or_else(|| error.to_string(), |mend| format!("{error}; {mend}"))
 }

@@ -1,7 +1,7 @@
 //! A browser explorer for Nine Men's Morris and its family: a JSON API, and a page that uses it.
 //!
 //! ```no_run
-//! use merels_core::Rules;
+//! use merels_engine::Rules;
 //! use merels_web::Server;
 //!
 //! let server = Server::bind(([127, 0, 0, 1], 0).into(), "tables".as_ref(), Rules::default())?;
@@ -24,7 +24,7 @@ use std::sync::Arc;
 use axum::extract::DefaultBodyLimit;
 use axum::http::StatusCode;
 use axum::middleware;
-use merels_core::Rules;
+use merels_engine::{Engine, Error, Rules};
 
 use engines::Engines;
 use guard::Hosts;
@@ -32,6 +32,9 @@ use refusal::Refusal;
 
 /// The most bytes in the body of a request.
 const MAX_BODY: usize = 1 << 20;
+
+/// What a user can do about an error, if anything.
+pub type Mend = fn(&Error) -> Option<String>;
 
 /// The explorer, listening and not yet answering.
 pub struct Server {
@@ -54,17 +57,32 @@ impl Server {
     /// # Errors
     /// If the address is in use, or is not this machine's.
     pub fn bind(address: SocketAddr, folder: &Path, rules: Rules) -> io::Result<Self> {
+        Self::with_engine(address, Engine::open(rules, folder).with_threads(1))
+    }
+
+    /// Listens at an address. The page opens with the engine's rules, and its siblings serve others.
+    ///
+    /// # Errors
+    /// As [`Server::bind`].
+    pub fn with_engine(address: SocketAddr, engine: Engine) -> io::Result<Self> {
         let listener = TcpListener::bind(address)?;
         listener.set_nonblocking(true)?;
         let address = listener.local_addr()?;
-        let app = App { rules, engines: Engines::new(folder) };
+        let app = App { rules: *engine.rules(), engines: Engines::new(engine) };
         Ok(Self { listener, address, hosts: Hosts::new(address.ip()), app })
     }
 
-    /// Gives each search so many threads, in place of one.
+    /// Gives each search so many threads.
     #[must_use]
     pub fn with_threads(mut self, threads: usize) -> Self {
-        self.app.engines.threads = threads;
+        self.app.engines.engine = self.app.engines.engine.with_threads(threads);
+        self
+    }
+
+    /// Adds to the message of each of the engine's errors what this says about it.
+    #[must_use]
+    pub fn with_mends(mut self, mend: Mend) -> Self {
+        self.app.engines.mend = mend;
         self
     }
 

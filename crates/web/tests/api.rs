@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{SocketAddr, TcpStream};
 
-use merels_core::Rules;
+use merels_engine::Rules;
 use merels_web::Server;
 use serde_json::{Value, json};
 use tempfile::TempDir;

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use fastrand::Rng;
 use merels_core::{Game, Move, Position, Rules, Value};
 use merels_search::training::{Evaluator, Phase};
-use merels_search::{Limits, Searcher};
+use merels_search::{Request, Searcher};
 use merels_tables::{Solver, Tables};
 
 use crate::play::Player;
@@ -94,7 +94,7 @@ pub fn sit(questions: &[Question], rules: &Rules, nodes: u64) -> Result<Marks> {
     for Question { position, value, answers } in questions {
         searcher.clear();
         let game = Game::from_position(*rules, *position);
-        let report = searcher.search(&game, &Limits::new().nodes(nodes), |_| {})?;
+        let report = searcher.search(&game, &Request::new().nodes(nodes), |_| {})?;
         let proved = report.score.value().unwrap_or(*value);
         ensure!(proved.word() == value.word(), "false proof in {}", position.to_text(rules));
         let (right, asked) = &mut marks.0[Phase::of(position) as usize];

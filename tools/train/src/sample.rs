@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use merels_core::{Army, Game, Points, Position, Rules, Side, Value};
 use merels_search::training::{Evaluator, LOGIT, MAN};
-use merels_search::{Limits, Score, Searcher};
+use merels_search::{Request, Score, Searcher};
 use merels_tables::{Prober, Tables};
 
 /// The depth of the search that labels positions outside the tables.
@@ -58,7 +58,7 @@ pub fn from_values(values: &[(Position, Value)], rules: &Rules) -> Vec<Sample> {
 pub fn search(positions: &[Position], rules: &Rules, evaluator: &Evaluator) -> Result<Vec<Sample>> {
     let mut searcher = Searcher::with_evaluator(evaluator.clone());
     searcher.set_hash(1);
-    let limits = Limits::new().depth(LABEL_DEPTH);
+    let limits = Request::new().depth(LABEL_DEPTH);
     let label = |&position: &Position| {
         let report = searcher.search(&Game::from_position(*rules, position), &limits, |_| {})?;
         Ok(match report.score {

@@ -1,10 +1,9 @@
-//! A review written into its record, and scores as a diagram shows them.
+//! A review written into its record.
 
 use merels_core::Rules;
-use merels_records::{Label, Record};
+use merels_records::Record;
 
 use super::{MoveReview, Review, Verdict};
-use crate::Score;
 
 /// Our part of a comment stands in this command, so that a second review replaces it.
 const COMMAND: &str = "[%review ";
@@ -47,14 +46,5 @@ fn remark(judged: &MoveReview, rules: &Rules) -> String {
     match judged.verdict {
         Verdict::Best => remark,
         _ => format!("{remark}; best {}: {}", judged.best.to_text(rules), judged.best_score),
-    }
-}
-
-/// A score as a [`Diagram`](merels_records::Diagram) takes it.
-pub fn label(score: Score) -> Label {
-    match score {
-        Score::Proved { value, plies_exact: true } => Label::Exact(value),
-        Score::Proved { value, plies_exact: false } => Label::AtMost(value),
-        Score::Estimate(score) => Label::Estimate(score),
     }
 }

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use merels_core::{Move, Side};
 use merels_records::move_number;
+use merels_search::ScoreJson;
 use serde::{Serialize, Serializer};
 
 use super::annotate::split_comment;
 use super::{Review, Verdict};
-use crate::json::ScoreJson;
 
 #[derive(Serialize)]
 struct GameJson<'a> {

@@ -7,7 +7,6 @@ mod verdict;
 use merels_core::{Game, Move, Side, Value};
 use merels_records::Record;
 
-pub use annotate::label;
 pub use verdict::Verdict;
 
 use crate::{Analyser, AnalysisError, Line, Request, Score};

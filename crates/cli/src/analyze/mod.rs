@@ -2,26 +2,23 @@
 
 mod view;
 
-use std::io;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::time::Duration;
 
 use anyhow::Result;
-use merels_analysis::{Analyser, Analysis, Database, Request, Source, Stop};
-use merels_core::Game;
-use merels_search::{Limits, Searcher};
-use merels_tables::Tables;
+use indicatif::ProgressBar;
+use merels::{Engine, Game, Request, Source, Stop};
 
 use crate::context::{Context, MOST_HASH};
 use crate::input::{self, PositionArgs};
-use crate::output;
+use crate::list::Sharing;
+use crate::{interrupt, output};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(2);
 /// The lines that a person sees in full, unless `--lines` says otherwise.
 const DEFAULT_LINES: usize = 3;
-/// What a shell expects of a program that Ctrl-C has ended.
-const INTERRUPTED: i32 = 130;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -31,7 +28,7 @@ Examples:
   merels analyze - --time 0.1 --json < positions.txt";
 
 /// Find the best moves: exactly where the tables reach, and by search elsewhere
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 #[command(after_help = EXAMPLES, alias = "analyse")]
 pub struct Args {
     #[command(flatten)]
@@ -40,7 +37,7 @@ pub struct Args {
     #[arg(long, value_name = "SECONDS", value_parser = input::seconds)]
     time: Option<Duration>,
     /// Stop after this depth, in plies
-    #[arg(long, value_name = "N", value_parser = input::up_to::<u32>(Limits::MAX_DEPTH.into()))]
+    #[arg(long, value_name = "N", value_parser = input::up_to::<u32>(Request::MAX_DEPTH.into()))]
     depth: Option<u32>,
     /// Stop after about this many positions
     #[arg(long, value_name = "N")]
@@ -48,10 +45,10 @@ pub struct Args {
     /// Score this many moves, or all [default: 3, and all that the tables know; 1 with --json]
     #[arg(long, value_name = "K|all", value_parser = parse_lines)]
     lines: Option<usize>,
-    /// The size of the search's hash table
-    #[arg(long, value_name = "MIB", default_value_t = Searcher::DEFAULT_HASH)]
+    /// The size of the search's hash table [default: 32, or an eighth of a small --memory]
+    #[arg(long, value_name = "MIB")]
     #[arg(value_parser = input::up_to::<usize>(MOST_HASH))]
-    hash: usize,
+    hash: Option<usize>,
     /// Use no tables, not even the built-in opening values
     #[arg(long)]
     no_db: bool,
@@ -75,80 +72,81 @@ impl Args {
         }
         request
             .time(self.time.unwrap_or(Duration::MAX))
-            .depth(self.depth.unwrap_or(Limits::MAX_DEPTH))
+            .depth(self.depth.unwrap_or(Request::MAX_DEPTH))
             .nodes(self.nodes.unwrap_or(u64::MAX))
     }
 }
 
 pub fn run(args: &Args, context: &Context) -> Result<()> {
-    let database = if args.no_db { Database::none(&context.rules) } else { context.database()? };
-    let mut analyser = context.analyser_with(&database);
-    analyser.set_hash(args.hash);
-    let interrupt = Interrupt::install()?;
-    let mut lacks_tables = !args.no_db && database.tables().is_empty();
+    let (rules, is_batch) = (context.rules, args.position.is_batch());
+    let engine =
+        if args.no_db { context.engine.without_tables() } else { context.prepared(rules)? };
+    let engine = args.hash.into_iter().fold(engine, |it, mib| it.with_hash(mib));
+    let analysing = Arc::new(Analysing {
+        args: args.clone(),
+        json: context.json,
+        engine: if is_batch { engine.with_threads(1) } else { engine.clone() },
+        stop: Stop::new(),
+        running: 0.into(),
+        has_searched: false.into(),
+    });
+    let shared = analysing.clone();
+    interrupt::handle(&engine, move || shared.interrupt())?;
 
-    args.position.for_each_game(context.rules, |game| {
-        let request = args.request(analyser.solves(game.position()), context.json);
-        let analysis =
-            interrupt.during(|stop| analyse(&mut analyser, game, &request.stop(stop)))?;
-        if context.json {
-            output::print_json(&analysis)?;
-        } else {
-            let gap = if args.position.is_batch() { "\n" } else { "" };
-            output::print(view::page(game, &analysis, args.lines.unwrap_or(DEFAULT_LINES)) + gap)?;
-        }
-        if analysis.source == Source::Search && std::mem::take(&mut lacks_tables) {
-            output::note(how_to_get_tables(database.tables()));
-        }
-        if interrupt.stop.is_stopped() && args.position.is_batch() {
-            let message = "interrupted before the end of the input";
-            return Err(io::Error::new(io::ErrorKind::Interrupted, message).into());
-        }
-        Ok(())
-    })
-}
-
-fn analyse(analyser: &mut Analyser, game: &Game, request: &Request) -> Result<Analysis> {
-    let progress = output::spinner();
-    Ok(analyser.analyse(game, request, |update| {
-        if !progress.is_hidden() {
-            progress.set_message(view::progress(update));
-        }
-    })?)
-}
-
-fn how_to_get_tables(tables: &Tables) -> String {
-    format!(
-        "\nNo tables are built for these rules. For exact endgames, which take seconds, run\n  {}\n\
-         Without --up-to it builds all that the game needs, and --dry-run says what that takes.",
-        tables.build_command(Some(6))
-    )
-}
-
-/// Ctrl-C ends an analysis with its best so far. At any other time it ends the program.
-struct Interrupt {
-    stop: Stop,
-    analysing: Arc<AtomicBool>,
-}
-
-impl Interrupt {
-    fn install() -> Result<Self> {
-        let interrupt = Self { stop: Stop::new(), analysing: Arc::default() };
-        let (stop, analysing) = (interrupt.stop.clone(), Arc::clone(&interrupt.analysing));
-        ctrlc::set_handler(move || {
-            if !analysing.load(Ordering::Relaxed) {
-                std::process::exit(INTERRUPTED);
-            }
-            stop.stop();
+    if is_batch {
+        let (shared, stop) = (analysing.clone(), analysing.stop.clone());
+        let sharing = Sharing { threads: context.threads, longest_run: 1, stop };
+        args.position.print_answers(rules, sharing, move |games| {
+            games.iter().map(|game| shared.answer(game, ProgressBar::hidden())).collect()
         })?;
-        Ok(interrupt)
+    } else {
+        output::print(analysing.answer(&args.position.game(rules)?, output::spinner())?)?;
+    }
+    if analysing.has_searched.load(Relaxed) && !args.no_db && !engine.has_tables() {
+        output::note(format_args!(
+            "\nNo tables are built for these rules. For exact endgames, which take seconds, run\n  {}\n\
+             Without --up-to it builds all that the game needs, and --dry-run says what that takes.",
+            engine.build_command(Some(6))
+        ));
+    }
+    Ok(())
+}
+
+/// What the analyses of one run share.
+struct Analysing {
+    args: Args,
+    json: bool,
+    engine: Engine,
+    stop: Stop,
+    running: AtomicUsize,
+    has_searched: AtomicBool,
+}
+
+impl Analysing {
+    fn answer(&self, game: &Game, progress: ProgressBar) -> Result<String> {
+        let request = self.args.request(self.engine.solves(game.position()), self.json);
+        self.running.fetch_add(1, Relaxed);
+        let analysis = self.engine.analyse(game, &request.stop(&self.stop), |update| {
+            if !progress.is_hidden() {
+                progress.set_message(view::progress(update));
+            }
+        });
+        self.running.fetch_sub(1, Relaxed);
+        let analysis = analysis?;
+        self.has_searched.fetch_or(analysis.source == Source::Search, Relaxed);
+        if self.json {
+            return Ok(serde_json::to_string(&analysis)?);
+        }
+        let gap = if self.args.position.is_batch() { "\n" } else { "" };
+        Ok(view::page(game, &analysis, self.args.lines.unwrap_or(DEFAULT_LINES)) + gap)
     }
 
-    fn during<T>(&self, analysis: impl FnOnce(&Stop) -> T) -> T {
-        self.analysing.store(true, Ordering::Relaxed);
-        let result = analysis(&self.stop);
-        // Once stopped, the answer is about to be printed, and a second signal must not lose it.
-        self.analysing.store(self.stop.is_stopped(), Ordering::Relaxed);
-        result
+    /// Ctrl-C ends the analyses with their best so far. If there is none, it ends the program.
+    fn interrupt(&self) {
+        // Once stopped, an answer is about to be printed, and a second signal must not lose it.
+        if self.running.load(Relaxed) == 0 && !self.stop.is_stopped() {
+            interrupt::exit();
+        }
+        self.stop.stop();
     }
 }

@@ -1,8 +1,7 @@
 //! An analysis for people to read.
 
 use anstyle::{AnsiColor, Style};
-use merels_analysis::{Analysis, Line, Score, Source};
-use merels_core::{Game, Move, Rules, Value};
+use merels::{Analysis, Game, Line, Move, Rules, Score, Source, Value};
 
 use crate::board;
 use crate::output::{self, BOLD, DIM};

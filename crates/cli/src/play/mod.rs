@@ -9,8 +9,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use merels_analysis::Level;
-use merels_core::{Game, Position, Side};
+use merels::{Game, Level, Position, Side};
 
 use crate::context::Context;
 use crate::input::PositionArgs;
@@ -83,7 +82,7 @@ pub fn run(args: &Args, context: &Context) -> Result<()> {
     if let Some(path) = &args.save {
         saver.save_as(path, &sitting, false)?;
     }
-    saver.part_on_interrupt()?;
+    saver.part_on_interrupt(&context.engine)?;
     let seed = args.seed.unwrap_or_else(|| fastrand::u64(..));
     let outcome = Session::new(context, sitting, &saver, args.time, seed).and_then(Session::run);
     saver.part();

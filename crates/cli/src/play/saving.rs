@@ -91,13 +91,13 @@ impl Saver {
     }
 
     /// The prompt sees Ctrl-C as a key. This is for when the engine thinks, or input is a pipe.
-    pub fn part_on_interrupt(&self) -> Result<()> {
+    pub fn part_on_interrupt(&self, engine: &merels::Engine) -> Result<()> {
         let saver = self.clone();
-        Ok(ctrlc::set_handler(move || {
+        crate::interrupt::handle(engine, move || {
             let state = saver.state();
             state.part();
             std::process::exit(0);
-        })?)
+        })
     }
 }
 

@@ -4,15 +4,14 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context as _, Result, bail, ensure};
-use merels_analysis::{Analyser, Player, Request};
-use merels_core::{Game, IllegalMove, Move};
-use merels_records::numbered_line;
+use merels::records::numbered_line;
+use merels::{Engine, Game, IllegalMove, Move, Player, Request};
 
 use super::prompt::Prompt;
 use super::saving::Saver;
 use super::sitting::Sitting;
 use crate::context::Context;
-use crate::{board, output};
+use crate::{board, mend, output};
 
 const COMMANDS: [&str; 10] =
     ["hint", "undo", "moves", "board", "history", "save", "resume", "resign", "help", "quit"];
@@ -34,7 +33,7 @@ pub struct Session<'a> {
     context: &'a Context,
     sitting: Sitting,
     saver: &'a Saver,
-    analyser: Analyser,
+    engine: Engine,
     prompt: Prompt,
     request: Request,
     seed: u64,
@@ -51,7 +50,7 @@ impl<'a> Session<'a> {
         seed: u64,
     ) -> Result<Self> {
         Ok(Self {
-            analyser: context.analyser_with(&context.database_for(sitting.game.rules())?),
+            engine: context.prepared(*sitting.game.rules())?,
             prompt: Prompt::new()?,
             request: Request::new().search_time(time),
             closing: None,
@@ -76,7 +75,7 @@ impl<'a> Session<'a> {
             }
             match self.obey(&line) {
                 Err(error) if output::is_closed_pipe(&error) => return Err(error),
-                Err(error) => output::note(format!("{error:#}")),
+                Err(error) => output::note(mend::explain(&error)),
                 Ok(()) => {}
             }
         }
@@ -177,7 +176,7 @@ impl<'a> Session<'a> {
 
     fn engine_move(&mut self) -> Result<()> {
         let (game, player) = (&self.sitting.game, Player::new(self.sitting.level).seed(self.seed));
-        let analysis = self.analyser.choose(game, player, &self.request, |_| {})?;
+        let analysis = self.engine.choose(game, player, &self.request, |_| {})?;
         let played = analysis.best().context("the engine found no move")?;
         output::print(format!(
             "{} plays {}.",
@@ -190,7 +189,7 @@ impl<'a> Session<'a> {
 
     fn hint(&mut self) -> Result<()> {
         ensure!(!self.sitting.is_over(), "The game is over.");
-        let analysis = self.analyser.analyse(&self.sitting.game, &self.request, |_| {})?;
+        let analysis = self.engine.analyse(&self.sitting.game, &self.request, |_| {})?;
         let line = analysis.lines.first().context("the engine found no move")?;
         let doubt = if line.score.value().is_some() { "" } else { " men, an estimate" };
         let best = line.first.to_text(self.game().rules());
@@ -217,8 +216,7 @@ impl<'a> Session<'a> {
         ensure!(!self.saver.is_failing(), "This game is in no file yet: first use save FILE.");
         let other = Saver::new();
         let sitting = other.resume(path, self.context)?;
-        self.analyser =
-            self.context.analyser_with(&self.context.database_for(sitting.game.rules())?);
+        self.engine = self.context.prepared(*sitting.game.rules())?;
         self.saver.take_over(&other);
         self.sitting = sitting;
         self.greet()

@@ -1,8 +1,7 @@
 //! A game with its players: all that a saved file must bring back.
 
-use merels_analysis::Level;
-use merels_core::{Game, Side};
-use merels_records::{GameResult, Record};
+use merels::records::{GameResult, Record};
+use merels::{Game, Level, Side};
 
 /// The engine's name in a record, before its level.
 const ENGINE: &str = "merels, level ";

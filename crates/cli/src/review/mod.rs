@@ -9,9 +9,8 @@ use std::time::Duration;
 
 use anyhow::{Context as _, Result, anyhow, bail, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use merels_analysis::{Analyser, Database, Request, Review};
-use merels_core::Rules;
-use merels_records::{Record, RecordError};
+use merels::records::{Record, RecordError};
+use merels::{Request, Review};
 
 use crate::context::Context;
 use crate::output;
@@ -56,7 +55,7 @@ pub struct Args {
 pub fn run(args: &Args, context: &Context) -> Result<()> {
     ensure!(!(args.pgn && context.json), "choose one of --pgn and --json");
     let (input, progress) = open(&args.file)?;
-    let mut reviewer = Reviewer { args, context, progress: &progress, analysers: Vec::new() };
+    let reviewer = Reviewer { args, context, progress: &progress };
     let (mut games, mut refused) = (0, 0);
     let records = context.read_records(progress.wrap_read(input));
     // A refusal waits for the next game, so that a file's only game is refused in one message.
@@ -109,46 +108,31 @@ struct Reviewer<'a> {
     args: &'a Args,
     context: &'a Context,
     progress: &'a ProgressBar,
-    /// The analysers of the last few rule sets, the latest last.
-    analysers: Vec<(Rules, Analyser)>,
 }
 
 impl Reviewer<'_> {
-    /// Each analyser holds a hash table, so a file of many rule sets must not keep them all.
-    const KEPT_ANALYSERS: usize = 3;
-
-    fn review(&mut self, number: usize, record: Record) -> Result<()> {
+    fn review(&self, number: usize, record: Record) -> Result<()> {
         for warning in record.warnings() {
             self.progress.suspend(|| output::note(format!("warning: game {number}, {warning}")));
         }
         let (rules, plies) = (*record.game().rules(), record.notes().len());
-        let mut analyser = self.take_analyser(rules)?;
-        let review = analyser.review(record, &self.request(), |done| {
+        let engine = match self.args.no_db {
+            true => self.context.engine.without_tables().with_rules(rules),
+            false => self.progress.suspend(|| self.context.prepared(rules))?,
+        };
+        let review = engine.review(record, &self.request(), |done| {
             self.progress.set_message(format!("game {number}, move {done} of {plies}"));
         })?;
         // Whole tables leave estimates too, where a drawing rule may come before their win.
         let mut turns = review.record().game().positions().iter().zip(review.moves());
-        let lacks_tables = !self.args.no_db
-            && turns.any(|(at, judged)| !judged.is_exact() && !analyser.solves(at));
-        self.analysers.push((rules, analyser));
+        let lacks_tables =
+            !self.args.no_db && turns.any(|(at, judged)| !judged.is_exact() && !engine.solves(at));
+        let build = lacks_tables.then(|| engine.build_command(None));
         self.progress.set_message("");
         if self.progress.is_hidden() && number.is_multiple_of(GAMES_A_NOTE) {
             output::note(format!("{} games so far", output::count(number as u64)));
         }
-        self.progress.suspend(|| self.print(number, &review, lacks_tables))
-    }
-
-    fn take_analyser(&mut self, rules: Rules) -> Result<Analyser> {
-        if let Some(index) = self.analysers.iter().position(|&(known, _)| known == rules) {
-            return Ok(self.analysers.remove(index).1);
-        }
-        if self.analysers.len() == Self::KEPT_ANALYSERS {
-            self.analysers.remove(0);
-        }
-        Ok(self.context.analyser_with(&match self.args.no_db {
-            true => Database::none(&rules),
-            false => self.progress.suspend(|| self.context.database_for(&rules))?,
-        }))
+        self.progress.suspend(|| self.print(number, &review, build.as_deref()))
     }
 
     fn request(&self) -> Request {
@@ -160,7 +144,7 @@ impl Reviewer<'_> {
         }
     }
 
-    fn print(&self, number: usize, review: &Review, lacks_tables: bool) -> Result<()> {
+    fn print(&self, number: usize, review: &Review, build: Option<&str>) -> Result<()> {
         if self.context.json {
             #[derive(serde::Serialize)]
             struct Numbered<'a> {
@@ -172,7 +156,7 @@ impl Reviewer<'_> {
         } else if self.args.pgn {
             output::print(review.annotated().to_pgn().strip_suffix('\n').unwrap_or_default())
         } else {
-            output::print(report::report(number, review, lacks_tables))
+            output::print(report::report(number, review, build))
         }
     }
 }

@@ -3,9 +3,8 @@
 use std::iter;
 
 use anstyle::{AnsiColor, Style};
-use merels_analysis::{MoveReview, Review, Verdict};
-use merels_core::{Move, Side, Value};
-use merels_records::{move_number, numbered_line};
+use merels::records::{move_number, numbered_line};
+use merels::{Move, MoveReview, Review, Side, Value, Verdict};
 
 use crate::board;
 use crate::output::{BOLD, DIM};
@@ -17,14 +16,15 @@ const MOST_BOARDS: usize = 8;
 /// A line that is not a forced win is shown for so many plies.
 const SHORT_LINE: usize = 8;
 
-pub fn report(number: usize, review: &Review, lacks_tables: bool) -> String {
+/// `build` is the command that would make more verdicts exact, if there is one.
+pub fn report(number: usize, review: &Review, build: Option<&str>) -> String {
     let mut parts = vec![heading(number, review)];
     if !review.moves().is_empty() {
         parts.push(move_table(review));
         parts.extend(turning_points(review).into_iter().map(|index| turning_point(review, index)));
         parts.extend([graph(review), summary(review)]);
     }
-    parts.extend(caveat(review, lacks_tables));
+    parts.extend(caveat(review, build));
     parts.join("\n\n") + "\n"
 }
 
@@ -168,15 +168,14 @@ fn summary(review: &Review) -> String {
     format!("{DIM} Best  Good  Inaccuracies  Blunders{DIM:#}\n{}", rows.join("\n"))
 }
 
-fn caveat(review: &Review, lacks_tables: bool) -> Option<String> {
+fn caveat(review: &Review, build: Option<&str>) -> Option<String> {
     let estimates = review.moves().iter().filter(|judged| !judged.is_exact()).count();
-    let rules = review.record().game().rules().with_draw_after(None);
-    let mend = format!("\nVerdicts are exact where tables reach: merels db build --rules {rules}");
+    let mend = build.map(|command| format!("\nVerdicts are exact where tables reach: {command}"));
     (estimates > 0).then(|| {
         format!(
             "{estimates} of {} verdicts are estimates, with values in men for the side that moves.{}",
             review.moves().len(),
-            if lacks_tables { &mend } else { "" }
+            mend.unwrap_or_default()
         )
     })
 }

@@ -33,6 +33,9 @@ fn bad_usage_has_status_2() {
         &["analyze", "--lines", "0"],
         &["analyze", "--threads", "0"],
         &["analyze", "--rules", "chess"],
+        &["solve", "--memory", "512"],
+        &["solve", "--memory", "2X"],
+        &["solve", "--memory", "nan"],
         &["perft", "100000"],
         &[],
     ] {
@@ -87,15 +90,19 @@ fn a_line_with_no_end_is_refused() {
 
 #[test]
 fn each_line_is_answered_as_it_arrives_and_a_closed_pipe_is_quiet() {
-    let mut command = bare(&["perft", "1", "-"], &TABLES);
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let mut child = command.spawn().unwrap();
-    let mut input = child.stdin.take().unwrap();
-    writeln!(input, "-/- w 9 9").unwrap();
-    let first = BufReader::new(child.stdout.take().unwrap()).lines().next();
-    assert_eq!(first.unwrap().unwrap(), "24");
-    // A child that another test is starting may hold the pipe open for an instant longer.
-    while writeln!(input, "-/- w 9 9").is_ok() {}
-    let output = child.wait_with_output().unwrap();
-    assert_eq!((output.status.code(), text(&output.stderr).as_str()), (Some(0), ""));
+    for (command, answer) in [("perft 1", "16"), ("solve", "draw"), ("analyze --json", "draw")] {
+        let args = Vec::from_iter(command.split(' ').chain(["-", "--rules", "five"]));
+        let mut command = bare(&args, &TABLES);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = command.spawn().unwrap();
+        let mut input = child.stdin.take().unwrap();
+        // Half a line must not hold back the answer to the whole one before it.
+        input.write_all(b"-/- w 5 5\n-/- ").unwrap();
+        let first = BufReader::new(child.stdout.take().unwrap()).lines().next();
+        assert!(first.unwrap().unwrap().contains(answer));
+        // A child that another test is starting may hold the pipe open for an instant longer.
+        while input.write_all(b"w 5 5\n-/- ").is_ok() {}
+        let output = child.wait_with_output().unwrap();
+        assert_eq!((output.status.code(), text(&output.stderr).as_str()), (Some(0), ""));
+    }
 }

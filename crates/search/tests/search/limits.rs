@@ -1,9 +1,9 @@
-//! Limits, lines and repeatability.
+//! Request, lines and repeatability.
 
 use std::time::Duration;
 
 use merels_core::{Game, Move, RuleSet, Rules, Value};
-use merels_search::{Limits, Score, SearchError, Stop, bench_games};
+use merels_search::{Request, Score, SearchError, Stop, bench_games};
 use merels_tables::Tables;
 
 use crate::{rules, search, searcher};
@@ -13,7 +13,7 @@ fn every_game_gets_a_move_with_no_time_at_all() {
     let stop = Stop::new();
     stop.stop();
     let none =
-        [Limits::new().time(Duration::ZERO), Limits::new().nodes(0), Limits::new().stop(&stop)];
+        [Request::new().time(Duration::ZERO), Request::new().nodes(0), Request::new().stop(&stop)];
     for &set in RuleSet::ALL {
         let games = bench_games(&Rules::new(set));
         assert_eq!(games.len(), 8);
@@ -28,13 +28,13 @@ fn every_game_gets_a_move_with_no_time_at_all() {
 #[test]
 fn a_finished_game_has_a_value_and_no_move() {
     let game = Game::parse("a1,d1/a7,b4,d7 w 0 0", rules("merels")).unwrap();
-    let report = search(&mut searcher(1), &game, &Limits::new());
+    let report = search(&mut searcher(1), &game, &Request::new());
     assert_eq!((report.best(), report.score.value()), (None, Some(Value::Loss(0))));
 }
 
 #[test]
 fn one_thread_repeats_itself_after_clear() {
-    let (mut searcher, limits) = (searcher(1), Limits::new().nodes(20_000).lines(2));
+    let (mut searcher, limits) = (searcher(1), Request::new().nodes(20_000).lines(2));
     for game in bench_games(&rules("lasker --no-return")) {
         let [first, second] = [(); 2].map(|()| {
             searcher.clear();
@@ -49,7 +49,7 @@ fn one_thread_repeats_itself_after_clear() {
 fn each_depth_is_reported_until_the_stop() {
     let (stop, mut depths) = (Stop::new(), Vec::new());
     let report =
-        searcher(3).search(&Game::new(rules("merels")), &Limits::new().stop(&stop), |report| {
+        searcher(3).search(&Game::new(rules("merels")), &Request::new().stop(&stop), |report| {
             depths.push(report.depth);
             if report.depth == 7 {
                 stop.stop();
@@ -62,7 +62,7 @@ fn each_depth_is_reported_until_the_stop() {
 #[test]
 fn lines_come_best_first_on_any_number_of_threads() {
     for (game, threads) in bench_games(&rules("standard")).iter().zip([1, 4].into_iter().cycle()) {
-        let report = search(&mut searcher(threads), game, &Limits::new().depth(7).lines(3));
+        let report = search(&mut searcher(threads), game, &Request::new().depth(7).lines(3));
         let worth = |score| match score {
             Score::Estimate(hundredths) => hundredths,
             Score::Proved { value, .. } => value.cmp(&Value::Draw) as i32 * 10_000,
@@ -75,7 +75,7 @@ fn lines_come_best_first_on_any_number_of_threads() {
 #[test]
 fn only_the_moves_asked_for_are_searched() {
     let game = Game::parse("a1,d1,g4/a7,b4,d7 w 0 0", rules("merels")).unwrap();
-    let only = |text| Limits::new().depth(4).all_lines().moves(Move::parse(text, game.rules()));
+    let only = |text| Request::new().depth(4).all_lines().moves(Move::parse(text, game.rules()));
     let report = search(&mut searcher(1), &game, &only("d1-d2"));
     let firsts: Vec<_> = report.lines.iter().map(|line| line.first.to_text(game.rules())).collect();
     assert_eq!(firsts, ["d1-d2"]);
@@ -86,7 +86,7 @@ fn only_the_moves_asked_for_are_searched() {
 #[test]
 fn other_rules_share_neither_tables_nor_proofs() {
     let game = |text| Game::parse("a1,d1,e5/a7,b4,f2 w 0 0", rules(text)).unwrap();
-    let (mut searcher, limits) = (searcher(1), Limits::new().depth(6).all_lines());
+    let (mut searcher, limits) = (searcher(1), Request::new().depth(6).all_lines());
     search(&mut searcher, &game("standard"), &limits);
     assert_eq!(search(&mut searcher, &game("merels"), &limits).score.value(), None);
 
@@ -99,6 +99,6 @@ fn other_rules_share_neither_tables_nor_proofs() {
 fn an_impossible_hash_size_is_an_error() {
     let mut searcher = searcher(1);
     searcher.set_hash(usize::MAX);
-    let refusal = searcher.search(&Game::new(rules("merels")), &Limits::new(), |_| {});
+    let refusal = searcher.search(&Game::new(rules("merels")), &Request::new(), |_| {});
     assert!(matches!(refusal, Err(SearchError::Memory(..))));
 }

@@ -6,7 +6,7 @@ mod tables;
 
 use fastrand::Rng;
 use merels_core::{Game, Rules};
-use merels_search::{Limits, Report, Searcher};
+use merels_search::{Analysis, Request, Searcher};
 
 fn rules(text: &str) -> Rules {
     text.parse().unwrap()
@@ -20,7 +20,7 @@ fn searcher(threads: usize) -> Searcher {
 }
 
 /// Searches, and checks that each line can be played.
-fn search(searcher: &mut Searcher, game: &Game, limits: &Limits) -> Report {
+fn search(searcher: &mut Searcher, game: &Game, limits: &Request) -> Analysis {
     let report = searcher.search(game, limits, |_| {}).unwrap();
     for line in &report.lines {
         assert_eq!(line.pv[0], line.first);

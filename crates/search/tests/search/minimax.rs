@@ -1,7 +1,7 @@
 //! Proofs against a minimax that plays out real games, with all their drawing rules.
 
 use merels_core::{Game, Side, Value};
-use merels_search::{Limits, Score};
+use merels_search::{Request, Score};
 
 use crate::{describe, rules, search, searcher, stages};
 
@@ -40,7 +40,7 @@ fn check(game: &mut Game, mover: Side, played: u16, score: Score) -> bool {
 pub fn check_proofs(searcher: &mut merels_search::Searcher, games: Vec<Game>) -> usize {
     let mut proofs = 0;
     for (index, mut game) in games.into_iter().enumerate() {
-        let report = search(searcher, &game, &Limits::new().depth(9).lines(1 + index % 3));
+        let report = search(searcher, &game, &Request::new().depth(9).lines(1 + index % 3));
         let mover = game.position().side();
         proofs += usize::from(check(&mut game, mover, 0, report.score));
         for line in report.lines {
@@ -68,7 +68,7 @@ fn short_wins_are_found_with_their_distance() {
     for mut game in stages(rules("six"), 400) {
         let mover = game.position().side();
         if let Some(plies) = [1, 3, 5].into_iter().find(|&it| wins_within(&mut game, mover, it)) {
-            let report = search(&mut searcher(1), &game, &Limits::new().nodes(200_000));
+            let report = search(&mut searcher(1), &game, &Request::new().nodes(200_000));
             let expected = Score::Proved { value: Value::Win(plies), plies_exact: true };
             assert_eq!(report.score, expected, "{}", describe(&game));
             found += 1;
@@ -82,7 +82,7 @@ fn the_quiet_limit_is_a_proved_draw_unless_a_capture_comes_first() {
     let rules = rules("merels --draw-after 100");
     let score = |position: &str| {
         let game = Game::parse(position, rules).unwrap().with_quiet_plies(98);
-        search(&mut searcher(1), &game, &Limits::new().depth(6)).score.value()
+        search(&mut searcher(1), &game, &Request::new().depth(6)).score.value()
     };
     assert_eq!(score("a1,d2,g7,c5/a7,b4,e3,f6 w 0 0"), Some(Value::Draw));
     assert_eq!(score("a1,d1,g4/a7,b4,d7 w 0 0"), Some(Value::Win(1)));
@@ -92,7 +92,7 @@ fn the_quiet_limit_is_a_proved_draw_unless_a_capture_comes_first() {
 fn a_lost_side_takes_the_third_repetition() {
     let mut game = Game::parse("a1,d1,g4,d2,b4/d7,c5,e5 w 0 0", rules("merels")).unwrap();
     game.play_line("b4-b2 d7-a7 b2-b4 a7-d7 b4-b2 d7-a7 b2-b4").unwrap();
-    let report = search(&mut searcher(1), &game, &Limits::new().depth(8));
+    let report = search(&mut searcher(1), &game, &Request::new().depth(8));
     assert_eq!(report.best().unwrap().to_text(game.rules()), "a7-d7");
     assert_eq!(report.lines[0].score.value(), Some(Value::Draw));
 }

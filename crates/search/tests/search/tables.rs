@@ -4,7 +4,7 @@ use std::path::Path;
 
 use merels_core::{Game, Rules, Value};
 use merels_retro::Builder;
-use merels_search::{Limits, Score, SearchError};
+use merels_search::{Request, Score, SearchError};
 use merels_tables::{Solver, Tables};
 use tempfile::{TempDir, tempdir};
 
@@ -39,7 +39,7 @@ fn proofs_agree_with_the_tables() {
             for (index, stage) in stages(rules, 1800).iter().step_by(3).enumerate() {
                 let game = Game::from_position(rules, *stage.position());
                 let report =
-                    search(&mut searcher, &game, &Limits::new().nodes(3000).lines(1 + index % 4));
+                    search(&mut searcher, &game, &Request::new().nodes(3000).lines(1 + index % 4));
                 let truths = solver.move_values(game.position()).unwrap();
                 proofs += usize::from(check(report.score, truths[0].1, stage));
                 hits += report.table_hits;
@@ -79,5 +79,5 @@ fn a_damaged_table_is_reported() {
     let mut searcher = searcher(2);
     searcher.set_tables(&tables);
     let game = Game::parse("a1,c1,e3,b4/a5,b3,d2,d4 w 0 0", rules).unwrap();
-    assert!(matches!(searcher.search(&game, &Limits::new(), |_| {}), Err(SearchError::Table(_))));
+    assert!(matches!(searcher.search(&game, &Request::new(), |_| {}), Err(SearchError::Table(_))));
 }

@@ -2,8 +2,8 @@
 
 use axum::Json;
 use axum::extract::State;
-use merels_core::{Board, Game, Move, Point, Points, Position, Side};
-use merels_records::{Diagram, Record};
+use merels_engine::records::{Diagram, Record};
+use merels_engine::{Board, Game, Move, Point, Points, Position, Side};
 use serde_json::{Value as JsonValue, json};
 
 use super::{Answer, Asked, Shared, Variation, move_texts};

@@ -12,9 +12,8 @@ use axum::extract::State;
 use axum::extract::rejection::JsonRejection;
 use axum::routing::{get, post};
 use axum::{Json, Router};
-use merels_analysis::Level;
-use merels_core::{Game, Move, RuleSet, Rules};
-use merels_records::MAX_PLIES;
+use merels_engine::records::MAX_PLIES;
+use merels_engine::{Game, Level, Move, RuleSet, Rules};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as JsonValue, json};
 

@@ -9,9 +9,8 @@ use axum::body::Bytes;
 use axum::extract::rejection::{BytesRejection, QueryRejection};
 use axum::extract::{Query, State};
 use axum::response::Response;
-use merels_analysis::Request;
-use merels_core::Position;
-use merels_records::{Reader, Record, RecordError};
+use merels_engine::records::{Reader, Record, RecordError};
+use merels_engine::{Position, Request};
 use serde::Deserialize;
 use serde_json::{Value as JsonValue, json};
 
@@ -97,10 +96,10 @@ pub(super) async fn review(State(app): Shared, asked: Asked, text: Text) -> Answ
     let record = found.await?;
     let (rules, plies) = (*record.game().rules(), record.notes().len());
     let time = TIME_FOR_A_MOVE.min(TIME_FOR_A_GAME / plies.max(1) as u32);
-    let answer = app.engines.stream(rules, MAX_TIME, move |analyser, client| {
+    let answer = app.engines.stream(rules, MAX_TIME, move |engine, client| {
         let request = Request::new().search_time(time).stop(&client.stop);
         let progress = |done| client.send(&json!({ "done": done, "plies": plies }));
-        let review = analyser.review(record, &request, progress)?;
+        let review = engine.review(record, &request, progress)?;
         client.send(&json!({ "review": review, "pgn": review.annotated().to_pgn() }));
         Ok(())
     });

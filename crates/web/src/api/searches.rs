@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use axum::extract::State;
 use axum::response::Response;
-use merels_analysis::{Level, Player, Request};
+use merels_engine::{Level, Player, Request};
 
 use super::{Answer, Asked, Question, Shared};
 use crate::refusal::Refusal;
@@ -30,13 +30,13 @@ impl Question {
 pub(super) async fn analyze(State(app): Shared, asked: Asked) -> Answer<Response> {
     let asked = asked?;
     let (game, request) = (asked.game(&app)?, asked.request(2.0)?.all_lines());
-    let answer = app.engines.stream(*game.rules(), MAX_TIME, move |analyser, client| {
+    let answer = app.engines.stream(*game.rules(), MAX_TIME, move |engine, client| {
         let request = request.stop(&client.stop);
         // Values come at once, and the order of the drawn moves follows.
-        if analyser.solves(game.position()) {
-            client.send(&analyser.analyse(&game, &request.clone().rank_draws(false), |_| {})?);
+        if engine.solves(game.position()) {
+            client.send(&engine.analyse(&game, &request.clone().rank_draws(false), |_| {})?);
         }
-        let analysis = analyser.analyse(&game, &request, |update| client.send(update))?;
+        let analysis = engine.analyse(&game, &request, |update| client.send(update))?;
         client.send(&analysis);
         Ok(())
     });
@@ -46,8 +46,8 @@ pub(super) async fn analyze(State(app): Shared, asked: Asked) -> Answer<Response
 pub(super) async fn choose(State(app): Shared, asked: Asked) -> Answer<Response> {
     let asked = asked?;
     let (game, request, player) = (asked.game(&app)?, asked.request(1.0)?, asked.player()?);
-    let answer = app.engines.stream(*game.rules(), MAX_TIME, move |analyser, client| {
-        client.send(&analyser.choose(&game, player, &request.stop(&client.stop), |_| {})?);
+    let answer = app.engines.stream(*game.rules(), MAX_TIME, move |engine, client| {
+        client.send(&engine.choose(&game, player, &request.stop(&client.stop), |_| {})?);
         Ok(())
     });
     answer.await

@@ -1,7 +1,6 @@
 //! An analysis as the JSON that scripts rely on.
 
-use merels_core::{Move, Rules, Value};
-use merels_search::Score;
+use merels_core::{Move, Rules, Score, Value};
 use serde::{Serialize, Serializer};
 
 use crate::{Analysis, Line, Source};
@@ -34,8 +33,9 @@ struct LineJson {
     remark: Option<String>,
 }
 
+/// The five fields that stand for a score.
 #[derive(Serialize)]
-pub(crate) struct ScoreJson {
+pub struct ScoreJson {
     exact: bool,
     value: Option<&'static str>,
     plies: Option<u16>,

@@ -2,10 +2,7 @@
 
 use std::time::Duration;
 
-use merels_core::{Game, Move, Position, Rules, Value};
-use merels_search::{Report, Score};
-
-use crate::Pressure;
+use merels_core::{Game, Move, Position, Rules, Score, Symmetry, Value};
 
 /// Where an answer comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -38,7 +35,8 @@ pub struct Line {
 }
 
 impl Line {
-    pub(crate) fn new(first: Move, score: Score) -> Self {
+    #[doc(hidden)]
+    pub fn new(first: Move, score: Score) -> Self {
         Self { first, score, pv: vec![first], pressure: None, table_value: None }
     }
 
@@ -46,6 +44,48 @@ impl Line {
     pub fn remark(&self, rules: &Rules) -> Option<String> {
         let doubt = |value| format!("a table {value}, but a drawing rule may come first");
         self.table_value.map(doubt).or_else(|| Some(self.pressure?.reason(rules)))
+    }
+}
+
+/// What a drawn move asks of the opponent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Pressure {
+    /// From 0 to 1000: how often a model of a fallible opponent goes wrong, now or later.
+    pub rating: u16,
+    /// The opponent's legal replies. There are none if the move ends the game.
+    pub replies: usize,
+    /// Those of them that keep the draw.
+    pub holding: usize,
+    /// The reply that looks best to a shallow search, if it loses.
+    pub tempting: Option<Move>,
+}
+
+impl Pressure {
+    #[doc(hidden)]
+    pub fn new(rating: u16, replies: usize, holding: usize, tempting: Option<Move>) -> Self {
+        Self { rating, replies, holding, tempting }
+    }
+
+    fn reason(self, rules: &Rules) -> String {
+        let count = match (self.holding, self.replies) {
+            (_, 0) => "ends the game".to_owned(),
+            (_, 1) => "the only reply holds".to_owned(),
+            (holding, replies) if holding == replies => format!("all {replies} replies hold"),
+            (1, replies) => format!("only 1 of {replies} replies holds"),
+            (few, replies) if 2 * few < replies => format!("only {few} of {replies} replies hold"),
+            (holding, replies) => format!("{holding} of {replies} replies hold"),
+        };
+        match self.tempting {
+            Some(reply) => format!("{count}; the natural {} loses", reply.to_text(rules)),
+            None => count,
+        }
+    }
+
+    /// The pressure of the move's image under a symmetry.
+    #[must_use]
+    pub fn mapped(self, symmetry: &Symmetry) -> Self {
+        Self { tempting: self.tempting.map(|reply| reply.mapped(symmetry)), ..self }
     }
 }
 
@@ -79,20 +119,9 @@ impl Analysis {
         self.lines.first().map(|line| line.first)
     }
 
-    pub(crate) fn new(game: &Game, source: Source, score: Score, lines: Vec<Line>) -> Self {
+    #[doc(hidden)]
+    pub fn new(game: &Game, source: Source, score: Score, lines: Vec<Line>) -> Self {
         let (rules, position, elapsed) = (*game.rules(), *game.position(), Duration::ZERO);
         Self { rules, position, score, lines, source, depth: 0, nodes: 0, table_hits: 0, elapsed }
     }
-
-    pub(crate) fn of_report(game: &Game, report: &Report, elapsed: Duration) -> Self {
-        let lines = (report.lines.iter())
-            .map(|line| Line { pv: line.pv.clone(), ..Line::new(line.first, line.score) })
-            .collect();
-        let &Report { score, depth, nodes, table_hits, .. } = report;
-        Self { depth, nodes, table_hits, elapsed, ..Self::new(game, Source::Search, score, lines) }
-    }
-}
-
-pub(crate) fn exactly(value: Value) -> Score {
-    Score::Proved { value, plies_exact: true }
 }

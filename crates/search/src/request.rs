@@ -2,8 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use merels_core::Move;
-use merels_search::{Limits, Stop};
+use merels_core::{Game, IllegalMove, Move, MoveList};
+
+use crate::{Deadline, Stop};
 
 /// Even with no time at all, the tables get this long: enough for any position inside them.
 const LEAST_TABLE_TIME: Duration = Duration::from_millis(20);
@@ -16,24 +17,27 @@ const SLOW_PROBE: Duration = Duration::from_millis(1);
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Request {
-    time: Duration,
-    search_time: Duration,
-    depth: u32,
-    nodes: u64,
+    pub(crate) time: Duration,
+    pub(crate) search_time: Duration,
+    pub(crate) depth: u32,
+    pub(crate) nodes: u64,
     pub(crate) lines: usize,
-    pub(crate) moves: Vec<Move>,
-    pub(crate) rank_draws: bool,
+    moves: Vec<Move>,
+    rank_draws: bool,
     strict: bool,
-    stop: Stop,
+    pub(crate) stop: Stop,
 }
 
 impl Request {
-    /// One line, with no limit.
+    /// The deepest that a search goes, in plies.
+    pub const MAX_DEPTH: u32 = 100;
+
+    /// One line, searched until it is proved or [`Request::MAX_DEPTH`] is reached.
     pub fn new() -> Self {
         Self {
             time: Duration::MAX,
             search_time: Duration::MAX,
-            depth: Limits::MAX_DEPTH,
+            depth: Self::MAX_DEPTH,
             nodes: u64::MAX,
             lines: 1,
             moves: Vec::new(),
@@ -61,10 +65,10 @@ impl Request {
 
     /// Ends the search once this depth is finished.
     pub fn depth(self, plies: u32) -> Self {
-        Self { depth: plies, ..self }
+        Self { depth: plies.clamp(1, Self::MAX_DEPTH), ..self }
     }
 
-    /// Ends the search once it has entered about this many positions.
+    /// Ends the search once it has entered about this many positions, on all threads together.
     pub fn nodes(self, nodes: u64) -> Self {
         Self { nodes, ..self }
     }
@@ -84,7 +88,7 @@ impl Request {
         Self { moves: moves.into_iter().collect(), ..self }
     }
 
-    /// Whether to order drawn moves by their [`Pressure`](crate::Pressure), as is the default.
+    /// Whether to order the draws of the tables by their [`Pressure`](crate::Pressure), as is the default.
     pub fn rank_draws(self, rank_draws: bool) -> Self {
         Self { rank_draws, ..self }
     }
@@ -93,29 +97,48 @@ impl Request {
     pub fn stop(self, stop: &Stop) -> Self {
         Self { stop: stop.clone(), ..self }
     }
+}
+
+/// For `merels-analysis`, which shares a request's time between tables and search.
+#[doc(hidden)]
+impl Request {
+    pub fn wanted_lines(&self) -> usize {
+        self.lines
+    }
+
+    pub fn ranks_draws(&self) -> bool {
+        self.rank_draws
+    }
+
+    pub fn allows_every_move(&self) -> bool {
+        self.moves.is_empty()
+    }
+
+    /// The legal moves that it allows, unless it names one that is illegal.
+    pub fn first_moves(&self, game: &Game) -> Result<MoveList, IllegalMove> {
+        let (position, rules) = (game.position(), game.rules());
+        self.moves.iter().try_for_each(|&wanted| position.play(wanted, rules).map(drop))?;
+        let mut moves = position.moves(rules);
+        moves.retain(|legal| self.allows_every_move() || self.moves.contains(legal));
+        Ok(moves)
+    }
 
     /// The same request, searching no deeper and no longer than this.
-    pub(crate) fn at_most(self, depth: u32, nodes: u64) -> Self {
+    pub fn at_most(self, depth: u32, nodes: u64) -> Self {
         Self { depth: self.depth.min(depth), nodes: self.nodes.min(nodes), ..self }
     }
 
-    pub(crate) fn is_too_short_for_tables(&self) -> bool {
+    pub fn is_too_short_for_tables(&self) -> bool {
         self.strict && self.time < SLOW_PROBE
     }
 
-    /// The limits of a search, with what is left of the time since `started`.
-    pub(crate) fn limits(&self, started: Instant) -> Limits {
-        Limits::new()
-            .time(self.time.saturating_sub(started.elapsed()).min(self.search_time))
-            .depth(self.depth)
-            .nodes(self.nodes)
-            .lines(self.lines)
-            .moves(self.moves.iter().copied())
-            .stop(&self.stop)
+    /// The same request, with what is left of its time since `started`.
+    pub fn since(self, started: Instant) -> Self {
+        Self { time: self.time.saturating_sub(started.elapsed()), ..self }
     }
 
     /// The end of work on the tables that may take so many tenths of the time since `started`.
-    pub(crate) fn deadline(&self, started: Instant, tenths: u32) -> Deadline {
+    pub fn deadline(&self, started: Instant, tenths: u32) -> Deadline {
         let least = if self.strict { Duration::ZERO } else { LEAST_TABLE_TIME };
         Deadline { started, time: (self.time / 10 * tenths).max(least), stop: self.stop.clone() }
     }
@@ -124,24 +147,5 @@ impl Request {
 impl Default for Request {
     fn default() -> Self {
         Self::new()
-    }
-}
-
-/// When a piece of work must end.
-#[derive(Clone)]
-pub(crate) struct Deadline {
-    started: Instant,
-    time: Duration,
-    stop: Stop,
-}
-
-impl Deadline {
-    pub(crate) fn has_passed(&self) -> bool {
-        self.stop.is_stopped() || self.started.elapsed() >= self.time
-    }
-
-    /// The limits of a search that must end with it.
-    pub(crate) fn limits(&self) -> Limits {
-        Limits::new().time(self.time.saturating_sub(self.started.elapsed())).stop(&self.stop)
     }
 }

@@ -1,9 +1,7 @@
-//! Reviews, held against the tables of `five`.
+use merels_engine::records::{Reader, Record};
+use merels_engine::{Engine, Game, Request, Review, Rules, Value, Verdict};
 
-use merels_analysis::{Analyser, Database, Request, Review, Verdict};
-use merels_core::{Game, Rules, Value};
-use merels_records::{Reader, Record};
-use merels_tables::Solver;
+use crate::{five, rules};
 
 fn read(text: &str) -> Record {
     Reader::new(text.as_bytes(), Rules::default()).next().unwrap().unwrap()
@@ -11,16 +9,14 @@ fn read(text: &str) -> Record {
 
 fn search_only(text: &str) -> Review {
     let record = read(text);
-    let mut analyser = Analyser::new(&Database::none(record.game().rules()));
-    analyser.review(record, &Request::new().depth(4), |_| {}).unwrap()
+    let engine = Engine::new(*record.game().rules()).with_threads(1);
+    engine.review(record, &Request::new().depth(4), |_| {}).unwrap()
 }
 
 #[test]
 fn verdicts_follow_the_tables_and_survive_a_round_trip() {
-    let (folder, rules) = (tempfile::tempdir().unwrap(), "five".parse().unwrap());
-    let database = Database::open(folder.path(), &rules).unwrap();
-    let (mut analyser, mut solver) = (Analyser::new(&database), Solver::new(database.tables()));
-    let mut review = |record| analyser.review(record, &Request::new().depth(6), |_| {}).unwrap();
+    let (engine, rules) = (five(), rules("five"));
+    let review = |record| engine.review(record, &Request::new().depth(6), |_| {}).unwrap();
     let (mut dice, mut blunders) = (fastrand::Rng::with_seed(3), 0);
     for _ in 0..12 {
         let mut game = Game::new(rules);
@@ -34,8 +30,8 @@ fn verdicts_follow_the_tables_and_survive_a_round_trip() {
         }
         let reviewed = review(Record::new(game.clone()));
         for (judged, pair) in reviewed.moves().iter().zip(game.positions().windows(2)) {
-            let offered = solver.solve(&pair[0]).unwrap();
-            let kept = solver.solve(&pair[1]).unwrap().before();
+            let offered = engine.value(&pair[0]).unwrap();
+            let kept = engine.value(&pair[1]).unwrap().before();
             assert_eq!(
                 (judged.best_score.value(), judged.score.value()),
                 (Some(offered), Some(kept))

@@ -1,53 +1,20 @@
-//! The analyser on Five Men's Morris, whose tables take a moment to build.
-
 use std::collections::HashSet;
-use std::path::Path;
-use std::sync::LazyLock;
 use std::time::Duration;
 
-use fastrand::Rng;
-use merels_analysis::{
-    Analyser, Analysis, AnalysisError, Database, Level, Player, Request, Score, Source, Stop,
+use merels_engine::{
+    Analysis, Engine, Error, Game, Level, Move, Player, Request, Score, Side, Source, Stop, Value,
 };
-use merels_core::{Game, Move, Rules, Value};
-use merels_tables::Solver;
 
-static FIVE: LazyLock<Database> = LazyLock::new(|| {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("analysis-tables");
-    let _ = std::fs::remove_dir_all(&folder);
-    Database::open(&folder, &rules("five")).unwrap()
-});
+use crate::{five, random_games, rules};
 
-fn rules(text: &str) -> Rules {
-    text.parse().unwrap()
-}
-
-fn analyse(analyser: &mut Analyser, game: &Game, request: &Request) -> Analysis {
-    analyser.analyse(game, request, |_| {}).unwrap()
+fn analyse(engine: &Engine, game: &Game, request: &Request) -> Analysis {
+    engine.analyse(game, request, |_| {}).unwrap()
 }
 
 fn after(game: &Game, moves: &[Move]) -> Game {
     let mut game = game.clone();
     moves.iter().for_each(|&played| game.play(played).unwrap());
     game
-}
-
-/// Live games of random moves. Half their slides go back, so that positions repeat.
-fn random_games(rules: Rules, plies: std::ops::Range<usize>) -> impl Iterator<Item = Game> {
-    let mut rng = Rng::with_seed(5);
-    let play = move || {
-        let mut game = Game::new(rules);
-        for _ in 0..rng.usize(plies.clone()) {
-            let moves = game.position().moves(&rules);
-            let earlier = game.moves().iter().rev().nth(1);
-            let back = earlier.and_then(|it| Some(Move::new(Some(it.to()), it.from()?, None)));
-            let back = back.filter(|back| moves.contains(back) && rng.u8(..4) > 0);
-            game.play(back.or_else(|| rng.choice(moves))?).unwrap();
-            game.outcome().is_none().then_some(())?;
-        }
-        Some(game)
-    };
-    std::iter::repeat_with(play).flatten()
 }
 
 /// Whether the side to move forces a win (odd `plies`) or cannot escape a loss (even `plies`) in
@@ -68,15 +35,15 @@ fn is_forced(game: &mut Game, plies: u16) -> bool {
 
 #[test]
 fn every_move_gets_its_table_value_and_a_line_to_the_end() {
-    let (mut analyser, mut solver) = (Analyser::new(&FIVE), Solver::new(FIVE.tables()));
+    let engine = five();
     for game in random_games(rules("five"), 0..14).take(60) {
-        let analysis = analyse(&mut analyser, &game, &Request::new().all_lines());
+        let analysis = analyse(&engine, &game, &Request::new().all_lines());
         assert_eq!(analysis.source, Source::Tables);
-        assert_eq!(analysis.score.value(), solver.solve(game.position()).ok());
+        assert_eq!(analysis.score.value(), engine.value(game.position()).ok());
         assert_eq!(analysis.lines.len(), game.position().count_moves(game.rules()));
         assert!(analysis.lines.is_sorted_by(|one, next| one.score.value() >= next.score.value()));
         for line in &analysis.lines {
-            let value = solver.solve(after(&game, &[line.first]).position()).unwrap().before();
+            let value = engine.value(after(&game, &[line.first]).position()).unwrap().before();
             assert_eq!(line.score, Score::Proved { value, plies_exact: true });
             if let Some(plies) = value.plies() {
                 assert_eq!(line.pv.len(), usize::from(plies));
@@ -89,12 +56,12 @@ fn every_move_gets_its_table_value_and_a_line_to_the_end() {
 
 #[test]
 fn what_is_called_certain_holds_under_the_drawing_rules() {
-    let mut analyser = Analyser::new(&FIVE);
+    let engine = five();
     let (mut certain, mut uncertain) = (0, 0);
     for rules in [rules("five"), rules("five --draw-after 8")] {
         for game in random_games(rules, 14..24).take(400) {
             let request = Request::new().all_lines().depth(4).rank_draws(false);
-            for line in analyse(&mut analyser, &game, &request).lines {
+            for line in analyse(&engine, &game, &request).lines {
                 uncertain += usize::from(line.table_value.is_some());
                 assert_eq!(line.table_value.is_some(), line.score.value().is_none());
                 let Score::Proved { value, plies_exact } = line.score else { continue };
@@ -116,12 +83,12 @@ fn what_is_called_certain_holds_under_the_drawing_rules() {
 
 #[test]
 fn a_single_line_is_as_good_as_the_best_of_all() {
-    let mut analyser = Analyser::new(&FIVE);
+    let engine = five();
     for rules in [rules("five"), rules("five --draw-after 8")] {
         for game in random_games(rules, 0..24).take(200) {
             let request = Request::new().depth(2).rank_draws(false);
-            let one = analyse(&mut analyser, &game, &request);
-            let all = analyse(&mut analyser, &game, &request.all_lines());
+            let one = analyse(&engine, &game, &request);
+            let all = analyse(&engine, &game, &request.all_lines());
             if let Score::Proved { plies_exact: true, .. } = one.score {
                 let same = all.lines.iter().find(|line| Some(line.first) == one.best()).unwrap();
                 assert_eq!([same.score, all.lines[0].score], [one.score; 2], "{game:?}");
@@ -132,10 +99,10 @@ fn a_single_line_is_as_good_as_the_best_of_all() {
 
 #[test]
 fn a_table_win_is_certain_only_if_it_fits_in_the_quiet_plies() {
-    let mut solver = Solver::new(FIVE.tables());
+    let engine = five();
     let (position, plies) = random_games(rules("five"), 10..20)
         .take(10_000)
-        .find_map(|game| match solver.solve(game.position()).unwrap() {
+        .find_map(|game| match engine.value(game.position()).unwrap() {
             Value::Win(plies @ 9..) if game.position().waiter().total() == 3 => {
                 Some((*game.position(), plies))
             }
@@ -144,23 +111,23 @@ fn a_table_win_is_certain_only_if_it_fits_in_the_quiet_plies() {
         .unwrap();
     let solve = |limit: u16| {
         let game = Game::from_position(rules(&format!("five --draw-after {limit}")), position);
-        Analyser::new(&FIVE).solve(&game, &Request::new().depth(2))
+        five().solve(&game, &Request::new().depth(2))
     };
     assert_eq!(solve(plies).unwrap(), Value::Win(plies));
-    assert!(matches!(solve(plies - 2), Err(AnalysisError::Uncertain(_))));
+    assert!(matches!(solve(plies - 2), Err(Error::Uncertain(_))));
     assert_eq!(solve(1).unwrap(), Value::Draw);
 }
 
 #[test]
 fn drawn_moves_are_ordered_by_pressure_and_count_the_replies_that_hold() {
-    let (mut analyser, mut solver) = (Analyser::new(&FIVE), Solver::new(FIVE.tables()));
+    let engine = five();
     let mut traps = 0;
     for game in random_games(rules("five"), 2..12).take(30) {
-        let mut lines = analyse(&mut analyser, &game, &Request::new().all_lines()).lines;
+        let mut lines = analyse(&engine, &game, &Request::new().all_lines()).lines;
         lines.retain(|line| line.pressure.is_some());
         assert!(lines.iter().map(|line| line.pressure.unwrap().rating).rev().is_sorted());
         for line in lines {
-            let replies = solver.move_values(after(&game, &[line.first]).position()).unwrap();
+            let replies = engine.move_values(after(&game, &[line.first]).position()).unwrap();
             let holding = replies.iter().filter(|(_, value)| *value == Value::Draw).count();
             let (pressure, remark) = (line.pressure.unwrap(), line.remark(game.rules()).unwrap());
             assert_eq!((pressure.holding, pressure.replies), (holding, replies.len()));
@@ -177,11 +144,10 @@ fn drawn_moves_are_ordered_by_pressure_and_count_the_replies_that_hold() {
 fn a_live_game_gets_a_move_with_no_time_or_when_stopped() {
     let stop = Stop::new();
     stop.stop();
-    for database in [FIVE.clone(), Database::none(&rules("five"))] {
-        let mut analyser = Analyser::new(&database);
+    for engine in [five(), five().without_tables()] {
         for request in [Request::new().strict_time(Duration::ZERO), Request::new().stop(&stop)] {
             for game in random_games(rules("five"), 0..14).take(10) {
-                let best = analyse(&mut analyser, &game, &request).best().unwrap();
+                let best = analyse(&engine, &game, &request).best().unwrap();
                 assert!(game.position().play(best, game.rules()).is_ok());
             }
         }
@@ -190,29 +156,20 @@ fn a_live_game_gets_a_move_with_no_time_or_when_stopped() {
 
 #[test]
 fn other_rules_and_illegal_moves_are_refused() {
-    let mut analyser = Analyser::new(&FIVE);
-    let flying = analyser.analyse(&Game::new(rules("five --flying")), &Request::new(), |_| {});
-    assert!(matches!(flying, Err(AnalysisError::OtherRules { .. })));
+    let engine = five();
+    let flying = engine.analyse(&Game::new(rules("five --flying")), &Request::new(), |_| {});
+    assert!(matches!(flying, Err(Error::OtherRules { .. })));
     let slide = Request::new().moves(Move::parse("a1-a3", &rules("five")));
-    let illegal = analyser.analyse(&Game::new(rules("five")), &slide, |_| {});
-    assert!(matches!(illegal, Err(AnalysisError::IllegalMove(_))));
-}
-
-#[test]
-fn a_folder_that_takes_no_files_is_replaced_for_the_run() {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    let database = Database::open(&file.path().join("tables"), &rules("five")).unwrap();
-    assert!(database.is_temporary() && !FIVE.is_temporary());
-    let value = Analyser::new(&database).solve(&Game::new(rules("five")), &Request::new());
-    assert_eq!(value.unwrap(), Value::Draw);
+    let illegal = engine.analyse(&Game::new(rules("five")), &slide, |_| {});
+    assert!(matches!(illegal, Err(Error::IllegalMove(_))));
 }
 
 /// A game between White's player and Black's.
 fn play(players: [Player; 2]) -> Game {
-    let (mut analyser, mut game) = (Analyser::new(&FIVE), Game::new(rules("five --draw-after 40")));
+    let (engine, mut game) = (five(), Game::new(rules("five --draw-after 40")));
     while game.outcome().is_none() {
         let (player, request) = (players[game.moves().len() % 2], Request::new().depth(8));
-        let analysis = analyser.choose(&game, player, &request, |_| {}).unwrap();
+        let analysis = engine.choose(&game, player, &request, |_| {}).unwrap();
         game.play(analysis.best().unwrap()).unwrap();
     }
     game
@@ -234,5 +191,5 @@ fn a_seed_varies_the_game_repeatably_at_every_level() {
 fn perfect_play_never_loses_and_mostly_beats_a_beginner() {
     let game = |seed| play([Level::BEGINNER, Level::PERFECT].map(|it| Player::new(it).seed(seed)));
     let winners = Vec::from_iter((0..10).filter_map(|seed| game(seed).outcome()?.winner()));
-    assert!(winners.len() > 5 && winners.iter().all(|&side| side == merels_core::Side::Black));
+    assert!(winners.len() > 5 && winners.iter().all(|&side| side == Side::Black));
 }

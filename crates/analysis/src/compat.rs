@@ -1,18 +1,22 @@
-//! The tables of one game, built on first use where that takes only a moment.
+//! What the first release had, and `merels::Engine` has since replaced. Only this needs the builder.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{env, io};
 
 use etcetera::base_strategy::{BaseStrategy, choose_native_strategy};
-use merels_core::{Board, Position, Rules};
+use merels_core::{Board, Rules, Score};
+use merels_records::Label;
 use merels_retro::Builder;
 use merels_tables::Tables;
 use tempfile::TempDir;
 
-use crate::AnalysisError;
+use crate::{Analyser, AnalysisError};
 
-/// The tables that an [`Analyser`](crate::Analyser) may use. Clones share their files.
+/// What an analyser may keep of tables and proofs, in bytes.
+const MEMORY: usize = 2 << 30;
+
+/// The tables that an [`Analyser`] may use. Clones share their files.
 #[derive(Clone)]
 pub struct Database {
     tables: Tables,
@@ -21,6 +25,10 @@ pub struct Database {
 }
 
 impl Database {
+    pub(crate) fn of(tables: Tables) -> Self {
+        Self { tables, scratch: None }
+    }
+
     /// The tables of these rules in a folder, which need not exist.
     ///
     /// The games on the small boards are solved now if they have not been yet: into the folder, or
@@ -31,14 +39,18 @@ impl Database {
     pub fn open(folder: &Path, rules: &Rules) -> Result<Self, AnalysisError> {
         let tables = Tables::open(folder, rules);
         let small = [Board::five(), Board::seven()].contains(&rules.board());
-        if !small || is_complete(&tables) {
-            return Ok(Self { tables, scratch: None });
+        if !small
+            || tables.files().filter(|it| it.is_moving()).count()
+                == usize::from(rules.men() - 2).pow(2)
+                && tables.solves(&merels_core::Position::start(rules))
+        {
+            return Ok(Self::of(tables));
         }
         let build = |folder: &Path| {
             Builder::new(folder, rules).run(&|_| {}).map(|_| Tables::open(folder, rules))
         };
         if let Ok(tables) = build(folder) {
-            return Ok(Self { tables, scratch: None });
+            return Ok(Self::of(tables));
         }
         let scratch = TempDir::with_prefix("merels-").map_err(AnalysisError::NoFolder)?;
         Ok(Self { tables: build(scratch.path())?, scratch: Some(Arc::new(scratch)) })
@@ -59,7 +71,7 @@ impl Database {
 
     /// No tables at all, not even the built-in opening values.
     pub fn none(rules: &Rules) -> Self {
-        Self { tables: Tables::none(rules), scratch: None }
+        Self::of(Tables::none(rules))
     }
 
     /// Only the tables of the moving phase, so that placing is solved by alpha-beta alone.
@@ -79,9 +91,25 @@ impl Database {
     }
 }
 
-/// Whether every position of the game can be solved. The solver bridges gaps in the placing phase.
-fn is_complete(tables: &Tables) -> bool {
-    let counts_of_men = usize::from(tables.rules().men()) - 2;
-    let moving = tables.files().filter(|material| material.is_moving()).count();
-    moving == counts_of_men.pow(2) && tables.solves(&Position::start(tables.rules()))
+impl Analyser {
+    /// An analyser with one thread. It takes its memory when it first needs it.
+    pub fn new(database: &Database) -> Self {
+        let mut analyser = Self::with_memory(database.tables(), MEMORY);
+        analyser.database = database.clone();
+        analyser
+    }
+
+    /// The tables in use.
+    pub fn database(&self) -> &Database {
+        &self.database
+    }
+}
+
+/// A score as a [`Diagram`](merels_records::Diagram) takes it.
+pub fn label(score: Score) -> Label {
+    match score {
+        Score::Proved { value, plies_exact: true } => Label::Exact(value),
+        Score::Proved { value, plies_exact: false } => Label::AtMost(value),
+        Score::Estimate(score) => Label::Estimate(score),
+    }
 }

@@ -1,0 +1,103 @@
+//! Building an engine's tables.
+
+use std::path::Path;
+
+use merels_core::Board;
+use merels_retro::{Builder, Forecast, Progress};
+use merels_tables::Tables;
+use tempfile::TempDir;
+
+use crate::pool::lock;
+use crate::{Engine, Error};
+
+impl Engine {
+    /// Builds the tables that its folder lacks: those of the moving phase with `up_to` so many men
+    /// a side, or else all that the game needs. It and its siblings use them from then on.
+    ///
+    /// [`Engine::with_stop`] cancels it. Finished tables are kept, and the next build goes on from
+    /// them. It takes the memory that it needs, unless [`Engine::with_memory`] has set a budget.
+    ///
+    /// # Errors
+    /// If it is stopped, another builder has the folder, or memory or disk do not suffice.
+    pub fn build(
+        &self,
+        up_to: Option<u8>,
+        progress: impl Fn(Progress) + Sync,
+    ) -> Result<(), Error> {
+        self.run(&self.builder(up_to)?, &progress)
+    }
+
+    /// What [`Engine::build`] would take now.
+    ///
+    /// # Errors
+    /// If the engine has no folder, or the system refuses its threads.
+    pub fn forecast(&self, up_to: Option<u8>) -> Result<Forecast, Error> {
+        let builder = self.builder(up_to)?;
+        Ok(self.workers()?.install(|| builder.forecast()))
+    }
+
+    /// The command line that does what [`Engine::build`] does, for a message to a person.
+    pub fn build_command(&self, up_to: Option<u8>) -> String {
+        self.shelf.read_folder().build_command(up_to)
+    }
+
+    /// Whether [`Engine::prepare`] has anything to do.
+    pub fn needs_preparing(&self) -> bool {
+        let is_small = [Board::five(), Board::seven()].contains(&self.rules().board());
+        is_small && self.folder().is_some() && !self.is_complete()
+    }
+
+    /// Solves a game on a small board, unless that has been done, which takes seconds at most.
+    /// Other games are left alone. If the folder is read-only, full or held by another builder, the
+    /// tables are [temporary](Engine::is_temporary).
+    ///
+    /// # Errors
+    /// If it is stopped, or can build in neither place. The error is that of the engine's folder.
+    pub fn prepare(&self, progress: impl Fn(Progress) + Sync) -> Result<(), Error> {
+        let Some(folder) = self.folder().filter(|_| self.needs_preparing()) else { return Ok(()) };
+        let _turn = lock(&self.shelves.preparing);
+        if self.is_complete() {
+            return Ok(());
+        }
+        let build = |folder: &Path| self.run(&Builder::new(folder, self.rules()), &progress);
+        let refusal = match build(folder) {
+            Err(refusal @ Error::Build(_)) => refusal,
+            settled => return settled,
+        };
+        let Ok(scratch) = TempDir::with_prefix("merels-") else { return Err(refusal) };
+        let (built, tables) = (build(scratch.path()), Tables::open(scratch.path(), self.rules()));
+        match built.map(|()| tables.list()) {
+            Ok(Ok(_)) => self.shelf.adopt(tables, scratch),
+            Err(Error::Stopped) => return Err(Error::Stopped),
+            _ => return Err(refusal),
+        }
+        Ok(())
+    }
+
+    /// Stops the builds of it and its siblings, now and later, and returns once none has a
+    /// temporary folder. Call it before ending the process on a signal.
+    pub fn abandon(&self) {
+        self.shelves.abandoned.stop();
+        drop(lock(&self.shelves.preparing));
+    }
+
+    /// Whether its tables had no place in its folder, and last only as long as it does.
+    pub fn is_temporary(&self) -> bool {
+        self.shelf.is_temporary()
+    }
+
+    fn builder(&self, up_to: Option<u8>) -> Result<Builder, Error> {
+        let builder = Builder::new(self.folder().ok_or(Error::NoFolder)?, self.rules());
+        Ok(up_to.into_iter().fold(builder, Builder::up_to))
+    }
+
+    fn run(&self, builder: &Builder, progress: &(dyn Fn(Progress) + Sync)) -> Result<(), Error> {
+        if self.stop.is_stopped() || self.shelves.abandoned.is_stopped() {
+            return Err(Error::Stopped);
+        }
+        let built = self.workers()?.install(|| builder.run(progress));
+        // A build that fails has still finished some tables.
+        self.refresh();
+        built.map_err(|error| Error::of_build(*self.rules(), error))
+    }
+}

@@ -1,0 +1,25 @@
+//! One handle for the values, analyses, reviews and tables of Nine Men's Morris and its family.
+//!
+//! The package `merels` exports all of this, and is the one to depend on. This crate stands apart
+//! so that the explorer and the protocol, which that package's binary contains, can use it too.
+
+mod building;
+mod engine;
+mod error;
+mod games;
+mod pool;
+mod shelf;
+mod values;
+
+pub use engine::Engine;
+pub use error::Error;
+pub use merels_analysis::{
+    Analysis, Level, LevelError, Line, MoveReview, Player, Pressure, Request, Review, Score,
+    Source, Stop, Verdict,
+};
+pub use merels_core::*;
+#[doc(inline)]
+pub use merels_records as records;
+pub use merels_retro::{BuildError, Forecast, Progress};
+pub use merels_search::SearchError;
+pub use merels_tables::{Fault, Material, MaterialError, SolveError, TableError, TableInfo};
