@@ -45,6 +45,8 @@ struct Partners([[u64; WAYS / 2]; 2]);
 pub struct Board {
     name: &'static str,
     point_names: Vec<&'static str>,
+    /// The point in each cell: eight to a file, so that cells are in the order of their names.
+    grid: [Option<Point>; 64],
     points: Points,
     edges: Vec<[Point; 2]>,
     mills: Vec<Points>,
@@ -104,8 +106,10 @@ impl Board {
             neighbours[other.index()] |= one;
         }
         let coordinates: Vec<(u8, u8)> = point_names.iter().map(|name| coordinates(name)).collect();
+        let at = |cell| point_names.iter().position(|name| cell_of(name) == Some(cell));
         Self {
             name,
+            grid: std::array::from_fn(|cell| at(cell).map(|index| Point(index as u8))),
             points: Points::from_bits((1 << point_names.len()) - 1),
             symmetries: symmetry::derive(&coordinates, &neighbours),
             adjacent: byte_table(|set| set.flat_map(|point| neighbours[point.index()]).collect()),
@@ -130,7 +134,18 @@ impl Board {
 
     /// The point with this name, in either letter case.
     pub fn point(&self, name: &str) -> Option<Point> {
-        self.points().find(|&point| self.point_name(point).eq_ignore_ascii_case(name))
+        self.grid[cell_of(name)?]
+    }
+
+    /// The names of some of its points, in alphabetical order.
+    pub(crate) fn sorted_names(&self, points: Points) -> impl Iterator<Item = &'static str> {
+        let cells = points.filter_map(|point| cell_of(self.point_name(point)));
+        let mut left = cells.fold(0_u64, |set, cell| set | 1 << cell);
+        std::iter::from_fn(move || {
+            let point = (*self.grid.get(left.trailing_zeros() as usize)?)?;
+            left &= left - 1;
+            Some(self.point_name(point))
+        })
     }
 
     /// The name of one of this board's points, such as `d2`.
@@ -200,6 +215,12 @@ impl Board {
         let loose = men - self.completions(men);
         if loose.is_empty() { men } else { loose }
     }
+}
+
+fn cell_of(name: &str) -> Option<usize> {
+    let &[file, rank] = name.as_bytes() else { return None };
+    let (file, rank) = (file.to_ascii_lowercase().wrapping_sub(b'a'), rank.wrapping_sub(b'1'));
+    (file < 8 && rank < 8).then(|| usize::from(8 * file + rank))
 }
 
 fn coordinates(name: &str) -> (u8, u8) {

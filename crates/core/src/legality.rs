@@ -126,7 +126,7 @@ impl Position {
         let prey = board.capturable(enemy);
         Err(match played.capture() {
             None if closes && !enemy.is_empty() => {
-                IllegalMove::CaptureMissing(board.sorted_names(prey).join(", "))
+                IllegalMove::CaptureMissing(Vec::from_iter(board.sorted_names(prey)).join(", "))
             }
             Some(_) if !closes => IllegalMove::NoMill,
             Some(man) if !enemy.contains(man) => {

@@ -89,9 +89,9 @@ impl Move {
     /// The move in our notation: `d2`, `d2xa1`, `a1-a4` or `a1-a4xg7`.
     pub fn to_text(self, rules: &Rules) -> String {
         let board = rules.board();
-        let from = self.from().map(|from| format!("{}-", board.point_name(from)));
-        let capture = self.capture().map(|man| format!("x{}", board.point_name(man)));
-        from.unwrap_or_default() + board.point_name(self.to()) + &capture.unwrap_or_default()
+        let from = self.from().map_or(["", ""], |from| [board.point_name(from), "-"]);
+        let capture = self.capture().map_or(["", ""], |man| ["x", board.point_name(man)]);
+        [from[0], from[1], board.point_name(self.to()), capture[0], capture[1]].concat()
     }
 
     #[inline]

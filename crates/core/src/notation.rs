@@ -1,7 +1,12 @@
 //! Positions as text: `WHITE/BLACK SIDE WHITE_HAND BLACK_HAND`, and the bars under no-return.
 
+use arrayvec::ArrayVec;
+
 use crate::text::{clean, excerpt};
-use crate::{Army, Board, Point, Points, Position, Rules, Side, Slide, foreign};
+use crate::{Army, Board, Move, Point, Points, Position, Rules, Side, Slide, foreign};
+
+/// The bytes of a full board with both bars.
+const LONGEST_TEXT: usize = 96;
 
 /// Why a text or a set-up is not a position.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -80,14 +85,6 @@ impl From<Position> for Parsed {
     }
 }
 
-impl Board {
-    pub(crate) fn sorted_names(&self, points: Points) -> Vec<&'static str> {
-        let mut names: Vec<&str> = points.map(|point| self.point_name(point)).collect();
-        names.sort_unstable();
-        names
-    }
-}
-
 impl Position {
     /// Reads our notation, a Sanmill FEN of any age, Malom's clipboard text, an OpenSpiel state or
     /// a row of 24 letters. Letter case and extra spaces change nothing.
@@ -111,22 +108,30 @@ impl Position {
     pub fn to_text(&self, rules: &Rules) -> String {
         let board = rules.board();
         let [white, black] = [Side::White, Side::Black].map(|side| self.army(side));
-        let men = |army: &Army| match army.men {
-            Points::NONE => "-".into(),
-            men => board.sorted_names(men).join(","),
-        };
-        let bar = |army: &Army| match army.bar {
-            Some(Slide { from, to }) => {
-                format!("{}-{}", board.point_name(from), board.point_name(to))
+        let mut text = String::with_capacity(LONGEST_TEXT);
+        for (army, end) in [(white, '/'), (black, ' ')] {
+            for name in board.sorted_names(army.men) {
+                name.chars().chain([',']).for_each(|letter| text.push(letter));
             }
-            None => "-".into(),
-        };
-        let side = side_letter(self.side());
-        let text = format!("{}/{} {side} {} {}", men(white), men(black), white.hand, black.hand);
-        match white.bar.or(black.bar) {
-            Some(_) => format!("{text} {}/{}", bar(white), bar(black)),
-            None => text,
+            if army.men.is_empty() {
+                text.push('-')
+            } else {
+                text.truncate(text.len() - 1)
+            }
+            text.push(end);
         }
+        text.push(side_letter(self.side()));
+        for hand in [white.hand, black.hand] {
+            text.push(' ');
+            text.extend((hand >= 10).then(|| char::from(b'0' + hand / 10)));
+            text.push(char::from(b'0' + hand % 10));
+        }
+        if white.bar.or(black.bar).is_some() {
+            let slide = |Slide { from, to }| Move::new(Some(from), to, None).to_text(rules);
+            let [white, black] = [white, black].map(|army| army.bar.map_or("-".into(), slide));
+            text.extend([" ", &white, "/", &black]);
+        }
+        text
     }
 
     pub(crate) fn from_colours(
@@ -142,14 +147,20 @@ impl Position {
 }
 
 pub(crate) fn parse(text: &str, rules: &Rules) -> Result<Parsed, PositionError> {
+    // Most texts come tidy, and tidying costs several times as much as reading.
+    if let Ok(position) = parse_tidy(text, rules) {
+        return Ok(position.into());
+    }
     let mut text = clean(text).split_whitespace().collect::<Vec<_>>().join(" ");
     for (loose, tight) in [(" ,", ","), (", ", ","), (" /", "/"), ("/ ", "/")] {
         text = text.replace(loose, tight);
     }
-    if let Some(parsed) = foreign::parse(&text, rules) {
-        return parsed;
-    }
-    let fields: Vec<&str> = text.split(' ').collect();
+    foreign::parse(&text, rules).unwrap_or_else(|| Ok(parse_tidy(&text, rules)?.into()))
+}
+
+/// Reads our notation, with single spaces between its fields and no others.
+fn parse_tidy(text: &str, rules: &Rules) -> Result<Position, PositionError> {
+    let fields: ArrayVec<&str, 6> = text.split([' ']).take(6).collect();
     let (men, side, hands, bars) = match fields[..] {
         [men, side, white, black] => (men, side, [white, black], "-/-"),
         [men, side, white, black, bars] if rules.no_return() => (men, side, [white, black], bars),
@@ -167,7 +178,7 @@ pub(crate) fn parse(text: &str, rules: &Rules) -> Result<Parsed, PositionError> 
         })
     };
     let armies = [army(men.0, hands[0], bars.0)?, army(men.1, hands[1], bars.1)?];
-    Ok(Position::from_colours(rules, parse_side(side)?, armies)?.into())
+    Position::from_colours(rules, parse_side(side)?, armies)
 }
 
 pub(crate) fn side_letter(side: Side) -> char {
@@ -198,7 +209,7 @@ fn parse_men(text: &str, board: &Board) -> Result<Points, PositionError> {
     if text == "-" {
         return Ok(Points::NONE);
     }
-    text.split(',').try_fold(Points::NONE, |men, name| match parse_point(name, board)? {
+    text.split([',']).try_fold(Points::NONE, |men, name| match parse_point(name, board)? {
         point if men.contains(point) => Err(PositionError::Twice(board.point_name(point))),
         point => Ok(men | point),
     })
