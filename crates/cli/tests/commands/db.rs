@@ -33,15 +33,21 @@ fn built_six() -> tempfile::TempDir {
 fn a_killed_build_goes_on_to_the_same_bytes() {
     let folder = tempfile::tempdir().unwrap();
     let finished = || folder.path().join("five").read_dir().map_or(0, Iterator::count);
-    for tables in [2, 9, 15, 20] {
+    let kill_after = |tables| {
         let mut builder = build_six(folder.path()).spawn().unwrap();
         while finished() < tables && builder.try_wait().unwrap().is_none() {
             std::thread::yield_now();
         }
         builder.kill().unwrap();
-        builder.wait().unwrap();
-    }
+        (!builder.wait().unwrap().success()).then(finished)
+    };
+    let left_by_kills = [2, 9, 15, 20].map(kill_after);
     assert!(build_six(folder.path()).status().unwrap().success());
+    // A late kill may come after the end, but the first has most of the build before it.
+    assert!(
+        left_by_kills[0].is_some_and(|left| (2..finished()).contains(&left)),
+        "{left_by_kills:?}"
+    );
     assert!(tables(folder.path()) == tables(built_six().path()));
 }
 

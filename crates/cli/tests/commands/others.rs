@@ -10,7 +10,7 @@ fn perft_divides_and_ends_with_the_count() {
 #[test]
 fn rules_lists_every_game() {
     let page = answer(&["rules"]);
-    for set in merels_core::RuleSet::ALL {
+    for set in merels::RuleSet::ALL {
         assert!(page.contains(&format!("{}: ", set.name())), "{set:?}");
     }
     assert_eq!(json(&["rules", "seven"])["mills"].as_array().unwrap().len(), 14);
@@ -25,6 +25,13 @@ fn bench_repeats_its_node_total() {
     assert_eq!(names, ["move generation", "search", "table building", "table probing"]);
     assert!(timings.iter().all(|timing| timing["count"].as_u64() > Some(0)));
     assert!(answer(&args).ends_with(&format!(": {}\n", report["nodes"])));
+}
+
+/// A change that is meant to alter the search states the new total here, and any other leaves it.
+#[test]
+fn the_search_has_not_changed() {
+    let report = json(&["bench", "--only", "search", "--threads", "1", "--depth", "10"]);
+    assert_eq!(report["nodes"], 97_853);
 }
 
 #[test]
