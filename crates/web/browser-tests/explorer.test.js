@@ -1,73 +1,8 @@
-// Drives the real page in Chromium. MERELS names the binary, and CHROMIUM the browser.
+// Playing, reviewing and exporting.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { after, afterEach, before, beforeEach, test } from "node:test";
-import { chromium } from "playwright-core";
-
-const folder = mkdtempSync(join(tmpdir(), "merels-explorer-"));
-let server, url, browser, page, problems;
-
-before(async () => {
-  const flags = ["serve", "--port", "0", "--json", "--rules", "merels", "--threads", "1"];
-  server = spawn(process.env.MERELS, [...flags, "--db", folder], {
-    stdio: ["ignore", "pipe", "inherit"],
-  });
-  ({ url } = JSON.parse(await once(server.stdout, "data")));
-  browser = await chromium.launch({
-    executablePath: process.env.CHROMIUM,
-    args: ["--disable-gpu", "--disable-quic"],
-  });
-});
-
-after(async () => {
-  server?.kill();
-  await browser?.close();
-  rmSync(folder, { recursive: true, force: true });
-});
-
-beforeEach(async () => {
-  page = await browser.newPage({ viewport: { width: 1280, height: 820 } });
-  page.setDefaultTimeout(20_000);
-  problems = [];
-  page.on("pageerror", (error) => problems.push(error.message));
-  page.on("request", (request) => request.url().startsWith(url) || problems.push(request.url()));
-});
-
-afterEach(async () => {
-  await page.context().close();
-  assert.deepEqual(problems, []);
-});
-
-const point = (name) => page.locator(`.point[data-point=${name}]`);
-const sees = (selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
-const isAt = (move) => sees("#history [aria-current=true]", move);
-const press = (name) => page.getByRole("button", { name, exact: true }).click();
-
-async function open(fields) {
-  await page.goto(`${url}#${new URLSearchParams(fields)}`);
-  await sees("#status", /./);
-}
-
-async function pointAt(name) {
-  const { x, y, width, height } = await point(name).boundingBox();
-  await page.mouse.move(x + width / 2, y + height / 2, { steps: 3 });
-}
-
-async function click(name) {
-  await pointAt(name);
-  await page.mouse.down();
-  await page.mouse.up();
-}
-
-async function saved(button) {
-  const [download] = await Promise.all([page.waitForEvent("download"), press(button)]);
-  return readFileSync(await download.path(), "utf8");
-}
+import { test } from "node:test";
+import { click, isAt, open, page, point, pointAt, press, saved, sees } from "./driver.js";
 
 test("a game with a capture, exported and shared by its address", async () => {
   await open({ rules: "five" });

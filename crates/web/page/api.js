@@ -2,6 +2,16 @@
 
 /** @import { Analysis, Config, Game, Listing, ReviewUpdate, Tables, View } from "./types.js" */
 
+/** The server has stopped, or the network has. The same request may work later. */
+export class Unreachable extends Error {
+  message = "The server does not answer. Is merels serve running?";
+}
+
+/** @type {(signal: AbortSignal | null) => (error: unknown) => never} */
+const cutOff = (signal) => (error) => {
+  throw signal?.aborted ? error : new Unreachable();
+};
+
 /**
  * @param {string} path
  * @param {object | Blob} [body]
@@ -14,11 +24,7 @@ async function send(path, body, signal = null) {
       ? { body }
       : { body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };
   const request = body ? { method: "POST", signal, ...content } : {};
-  const response = await fetch(`api/${path}`, request).catch((/** @type {unknown} */ error) => {
-    throw signal?.aborted
-      ? error
-      : new Error("The server does not answer. Is merels serve running?");
-  });
+  const response = await fetch(`api/${path}`, request).catch(cutOff(signal));
   if (!response.ok) throw new Error((await response.json()).error);
   return response;
 }
@@ -36,7 +42,7 @@ async function* stream(path, body, signal) {
   const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
   let rest = "";
   while (reader) {
-    const { value, done } = await reader.read();
+    const { value, done } = await reader.read().catch(cutOff(signal));
     if (done) return;
     const lines = (rest + value).split("\n");
     rest = lines.pop() ?? "";

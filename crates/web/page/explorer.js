@@ -4,11 +4,21 @@
 /** @import { MoveNode } from "./tree.js" */
 import * as api from "./api.js";
 import { notify } from "./dom.js";
-import { endOf, extend, movesTo, newRoot, pathTo, variationsOf } from "./tree.js";
+import {
+  endOf,
+  extend,
+  flatten,
+  movesTo,
+  newRoot,
+  pathTo,
+  unflatten,
+  variationsOf,
+} from "./tree.js";
 
 const SEARCH_SECONDS = 15;
 /** An instant reply would be hard to see. */
 const ENGINE_PAUSE_MS = 350;
+const RETRY_MS = 1000;
 
 const root = newRoot();
 
@@ -31,8 +41,36 @@ export const state = {
 
 const events = new EventTarget();
 let visit = new AbortController();
+/** The game that `view` shows, and whether the engine is to reply in it. */
+let shown = { rules: "", start: "", root, node: root, replies: false };
 
-/** @typedef {"position" | "analysis" | "review"} Topic */
+/** @typedef {"position" | "analysis" | "review" | "panel"} Topic */
+
+/** What outlasts a reload, by name. @type {Map<string, { save: () => unknown, restore: (saved: any) => void }>} */
+export const parts = new Map();
+
+/**
+ * Has a part of the page's state saved with each announcement, and restored before its position.
+ * @template T
+ * @param {string} name
+ * @param {() => T} save
+ * @param {(saved: T) => void} restore
+ */
+export function keep(name, save, restore) {
+  parts.set(name, { save, restore });
+}
+
+keep(
+  "game",
+  () => {
+    const { rules, start, engine, showValues } = state;
+    return { rules, start, engine, showValues, tree: flatten(state.node) };
+  },
+  ({ tree, ...rest }) => {
+    const node = unflatten(tree);
+    Object.assign(state, rest, { node, root: pathTo(node)[0] });
+  },
+);
 
 /** @type {(topics: Topic[], listener: (view: View) => void) => void} */
 export function watch(topics, listener) {
@@ -76,11 +114,21 @@ export async function load(game, ply = Infinity) {
 
 /** @type {(move: string) => Promise<void>} */
 export async function play(move) {
-  if (state.settled) await goTo(extend(state.node, [move]), true);
+  if (!state.settled) return;
+  const { children } = state.node;
+  const known = children.length;
+  await goTo(extend(state.node, [move]), true).catch((error) => {
+    if (!(error instanceof api.Unreachable)) throw error;
+    // A move that was never shown leaves no side line behind.
+    children.length = known;
+    announce("position");
+    throw error;
+  });
 }
 
 /**
- * Shows a position, and cancels whatever was asked about the last one.
+ * Shows a position, and cancels whatever was asked about the last one. If the server fails, the
+ * last one stays.
  * @param {MoveNode} node
  * @param {boolean} played whether a move led here, and not a step through the game
  * @returns {Promise<void>}
@@ -91,18 +139,44 @@ export async function goTo(node, played = false) {
   const { signal } = visit;
   state.node = node;
   state.settled = false;
-  const view = await api.view(gameAt(), signal);
-  signal.throwIfAborted();
-  const replies = state.engine?.side === view.side && (played || !node.children.length);
-  state.view = view;
+  try {
+    const view = await api.view(gameAt(), signal);
+    signal.throwIfAborted();
+    const replies = state.engine?.side === view.side && (played || !node.children.length);
+    shown = { rules: state.rules, start: state.start, root: state.root, node, replies };
+    state.view = view;
+    state.analysis = null;
+  } finally {
+    if (!signal.aborted) settle(signal);
+  }
+}
+
+/** @type {(signal: AbortSignal) => void} */
+function settle(signal) {
+  if (!state.view) return;
+  const { replies, ...game } = shown;
+  Object.assign(state, game);
   state.settled = true;
-  state.analysis = null;
-  state.searching = !view.outcome && (replies || state.showValues);
+  state.searching = !state.view.outcome && (replies || state.showValues);
   announce("position");
-  if (state.searching)
-    (replies ? reply : analyse)(signal)
-      .catch(notify)
-      .finally(() => rest(signal));
+  if (state.searching) persist(replies ? reply : analyse, signal).finally(() => rest(signal));
+}
+
+/**
+ * Tries a search until the server is there to answer it.
+ * @type {(search: (signal: AbortSignal) => Promise<void>, signal: AbortSignal) => Promise<void>}
+ */
+async function persist(search, signal) {
+  for (let told = false; !signal.aborted; told = true) {
+    try {
+      return await search(signal);
+    } catch (error) {
+      const passing = error instanceof api.Unreachable;
+      if (!passing || !told) notify(error);
+      if (!passing) return;
+    }
+    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+  }
 }
 
 /** @type {(signal: AbortSignal) => Promise<void>} */

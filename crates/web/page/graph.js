@@ -5,6 +5,24 @@ import { svg } from "./dom.js";
 import { MARKS, describe } from "./scores.js";
 
 const [WIDTH, HEIGHT, REACH, EDGE] = [440, 120, 42, 10];
+/** The rows in which slips are marked, as distances from the axis, in the order of their use. */
+const ROWS = [0, -18, 18, -36, 36];
+const RADII = { blunder: 8, inaccuracy: 3.5 };
+
+/**
+ * Finds each mark a row in which it touches no other, as long as there is one.
+ * @type {() => (x: number, radius: number) => number | undefined}
+ */
+function placer() {
+  /** @type {{ row: number, x: number, radius: number }[]} */
+  const placed = [];
+  return (x, radius) => {
+    const near = placed.filter((other) => Math.abs(other.x - x) < other.radius + radius + 1);
+    const row = ROWS.find((row) => near.every((other) => other.row !== row));
+    if (row !== undefined) placed.push({ row, x, radius });
+    return row;
+  };
+}
 
 /**
  * @param {MoveReview[]} moves
@@ -40,17 +58,23 @@ export function graph(moves, ply, choose) {
       svg("rect", { x: after(move.ply - 1), width: step, height: HEIGHT, fill: "transparent" }),
     ),
   );
-  // Blunders are drawn last, over their neighbours.
-  const slips = ["inaccuracy", "blunder"]
-    .flatMap((kind) => moves.filter(({ verdict }) => verdict === kind))
-    .map((move) => {
-      const transform = `translate(${after(move.ply - 1)} ${middle})`;
-      const mark =
-        move.verdict === "blunder"
-          ? [svg("circle", { r: 8 }), svg("text", { y: 3.5 }, MARKS.blunder)]
-          : [svg("circle", { r: 3.5 })];
-      return clickable(move, svg("g", { class: `slip ${move.verdict}`, transform }, ...mark));
-    });
+  const place = placer();
+  // Blunders choose their places first. One that finds none is a tick at the edge.
+  const slips = /** @type {const} */ (["blunder", "inaccuracy"]).flatMap((kind) =>
+    moves
+      .filter(({ verdict }) => verdict === kind)
+      .map((move) => {
+        const [x, r] = [after(move.ply - 1), RADII[kind]];
+        const row = place(x, r);
+        const label = kind === "blunder" ? svg("text", { y: 3.5 }, MARKS.blunder) : "";
+        const mark =
+          row === undefined
+            ? [svg("rect", { y: -middle, width: Math.min(step, 2), height: 4 })]
+            : [svg("circle", { r }), label];
+        const transform = `translate(${x} ${middle + (row ?? 0)})`;
+        return clickable(move, svg("g", { class: `slip ${kind}`, transform }, ...mark));
+      }),
+  );
   return svg(
     "svg",
     {

@@ -5,19 +5,18 @@
 import * as api from "./api.js";
 import { revealBoard } from "./board.js";
 import { button, byId, find, html, messageOf, notify, on, redraw, table } from "./dom.js";
-import { announce, goTo, load, state, watch, wholePgn } from "./explorer.js";
+import { announce, goTo, keep, load, state, watch, wholePgn } from "./explorer.js";
 import { save } from "./export.js";
 import { graph } from "./graph.js";
 import { stopPlaying } from "./opponent.js";
 import { MARKS, chip, describe } from "./scores.js";
 import { showTab } from "./tabs.js";
-import { extend, pathTo } from "./tree.js";
 
 const body = byId("review-body");
 const games = find("review-game", HTMLSelectElement);
 const savePgn = find("review-pgn", HTMLButtonElement);
 
-/** The record that is open. @type {{ text: Blob, options: Record<string, string>, listing: Listing } | null} */
+/** The record that is open. @type {{ bytes: ArrayBuffer, options: Record<string, string>, listing: Listing } | null} */
 let record = null;
 /** The review on show, with the node of each ply. @type {{ game: Listed, review: Review, pgn: string, nodes: MoveNode[] } | null} */
 let shown = null;
@@ -36,14 +35,19 @@ async function open(text) {
     [find("review-forced", HTMLInputElement).checked ? "rules" : "default"]: state.rules,
   };
   const listing = await api.records(text, options);
-  record = { text, options, listing };
+  record = { bytes: await text.arrayBuffer(), options, listing };
   if (listing.more) notify(`Only the first ${listing.games.length} games are listed.`);
-  games.replaceChildren(
-    ...listing.games.map((game, index) => html("option", {}, `${index + 1}. ${title(game)}`)),
-  );
+  listGames();
   showTab("review");
   showResult(true);
   await reviewChosen();
+}
+
+function listGames() {
+  const listed = record?.listing.games ?? [];
+  games.replaceChildren(
+    ...listed.map((game, index) => html("option", {}, `${index + 1}. ${title(game)}`)),
+  );
 }
 
 /** @type {(visible: boolean) => void} */
@@ -57,8 +61,8 @@ function showResult(visible) {
   byId("review-result").hidden = !visible;
 }
 
-/** @type {() => Promise<void>} */
-async function reviewChosen() {
+/** @type {(onBoard?: boolean) => Promise<void>} */
+async function reviewChosen(onBoard = false) {
   const game = record?.listing.games[games.selectedIndex];
   if (!record || !game) return;
   showResult(true);
@@ -68,8 +72,8 @@ async function reviewChosen() {
     if ("refused" in game) throw new Error(game.refused);
     const bar = html("progress", { "aria-label": "Reviewing", max: game.moves.length });
     body.replaceChildren(html("p", { class: "muted" }, "Judging each move…"), bar);
-    const nodes = await putOnBoard(game);
-    for await (const update of api.review(record.text, options, signal)) {
+    const nodes = onBoard ? nodesOf(game) : await putOnBoard(game);
+    for await (const update of api.review(new Blob([record.bytes]), options, signal)) {
       if ("done" in update) bar.value = update.done;
       else shown = { game, nodes, ...update };
     }
@@ -80,10 +84,22 @@ async function reviewChosen() {
 }
 
 /** @type {(game: Listed) => Promise<MoveNode[]>} */
-async function putOnBoard({ rules, start, moves, variations }) {
+async function putOnBoard(game) {
   stopPlaying();
+  const { rules, start, moves, variations } = game;
   await load({ rules, start, moves, variations });
-  return pathTo(extend(state.root, moves));
+  return nodesOf(game);
+}
+
+/** The node of each ply, if the board holds this game. @type {(game: Listed) => MoveNode[]} */
+function nodesOf({ rules, start, moves }) {
+  const nodes = [state.root];
+  for (const move of moves) {
+    const next = nodes.at(-1)?.children.find((child) => child.move === move);
+    if (!next) return [];
+    nodes.push(next);
+  }
+  return rules === state.rules && start === state.start ? nodes : [];
 }
 
 function markNodes() {
@@ -162,7 +178,27 @@ function receive(data) {
   if (file || text.trim()) open(file ?? new Blob([text])).catch(notify);
 }
 
+function keepReview() {
+  keep(
+    "review",
+    () => ({
+      open: byId("review-result").hidden ? null : record,
+      chosen: games.selectedIndex,
+      done: shown && { ...shown, nodes: [] },
+    }),
+    ({ open, chosen, done }) => {
+      record = open;
+      listGames();
+      games.selectedIndex = chosen;
+      showResult(!!open);
+      if (done) shown = { ...done, nodes: nodesOf(done.game) };
+      else reviewChosen(true).catch(notify);
+    },
+  );
+}
+
 export function startReview() {
+  keepReview();
   const [text, file] = [
     find("review-text", HTMLTextAreaElement),
     find("review-file", HTMLInputElement),
@@ -174,9 +210,12 @@ export function startReview() {
     file.click();
   });
   on(file, "change", () => file.files?.[0] && open(file.files[0]));
-  on(games, "change", reviewChosen);
+  on(games, "change", () => reviewChosen());
   on(savePgn, "click", () => shown && save("review.pgn", shown.pgn));
-  on("review-close", "click", () => showResult(false));
+  on("review-close", "click", () => {
+    showResult(false);
+    announce("review");
+  });
   addEventListener("paste", ({ target, clipboardData }) => {
     if (!(target instanceof Element && target.closest("input, textarea"))) receive(clipboardData);
   });

@@ -1,8 +1,10 @@
 // The tabs beside the board.
 
 import { byId, on } from "./dom.js";
+import { announce, keep } from "./explorer.js";
 
 const NAMES = ["moves", "review", "play", "tables"];
+let open = "moves";
 
 /** Shows a panel, which hears of it by a `show` event. @type {(name: string) => void} */
 export function showTab(name) {
@@ -10,10 +12,13 @@ export function showTab(name) {
     byId(other).hidden = other !== name;
     byId(`${other}-tab`).setAttribute("aria-selected", `${other === name}`);
   }
+  open = name;
   byId(name).dispatchEvent(new Event("show"));
+  announce("panel");
 }
 
 export function startTabs() {
   for (const name of NAMES) on(`${name}-tab`, "click", () => showTab(name));
-  showTab("moves");
+  keep("tab", () => open, showTab);
+  showTab(open);
 }

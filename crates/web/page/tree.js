@@ -63,3 +63,34 @@ export function variationsOf(end) {
   }
   return variations;
 }
+
+/** A node with its parent's place in a list. @typedef {Omit<MoveNode, "parent" | "children"> & { above: number }} FlatNode */
+
+/**
+ * A node's whole tree as a list, since browsers cannot store what nests as deep as a long game.
+ * @type {(node: MoveNode) => { nodes: FlatNode[], at: number }}
+ */
+export function flatten(node) {
+  const all = pathTo(node).slice(0, 1);
+  for (const { children } of all) all.push(...children);
+  const places = new Map(all.map((it, index) => [it, index]));
+  const nodes = all.map((it) => ({
+    ...it,
+    parent: null,
+    children: [],
+    above: it.parent ? (places.get(it.parent) ?? -1) : -1,
+  }));
+  return { nodes, at: places.get(node) ?? 0 };
+}
+
+/** The node that was flattened, in a new tree. @type {(flat: ReturnType<typeof flatten>) => MoveNode} */
+export function unflatten({ nodes, at }) {
+  /** @type {MoveNode[]} */
+  const all = [];
+  for (const { above, ...rest } of nodes) {
+    const node = { ...rest, parent: all[above] ?? null, children: [] };
+    node.parent?.children.push(node);
+    all.push(node);
+  }
+  return all[at] ?? newRoot();
+}
