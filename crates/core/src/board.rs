@@ -126,6 +126,12 @@ impl Board {
         self.name
     }
 
+    /// Tells it from the other boards in one byte: no two have as many mills.
+    #[inline]
+    pub(crate) fn tag(&self) -> u8 {
+        self.mills.len() as u8
+    }
+
     /// All of its points.
     #[inline]
     pub fn points(&self) -> Points {

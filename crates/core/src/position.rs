@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Not;
 
-use crate::{Move, Points, PositionError, Rules, Slide, Symmetry};
+use crate::{Board, Move, Points, PositionError, Rules, Slide, Symmetry};
 
 /// One of the two players.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -94,13 +94,15 @@ pub struct Position {
     mover: Army,
     waiter: Army,
     side: Side,
+    /// The same bits are other points on another board.
+    board: u8,
 }
 
 impl Position {
     /// The empty board, with White to move.
     pub fn start(rules: &Rules) -> Self {
         let army = Army { hand: rules.men(), ..Army::default() };
-        Self { mover: army, waiter: army, side: Side::White }
+        Self { mover: army, waiter: army, side: Side::White, board: rules.board().tag() }
     }
 
     /// The position in which `side`, with the army `mover`, is to move against `waiter`.
@@ -133,7 +135,13 @@ impl Position {
         }
         mover.drop_idle_bar(waiter.men, rules);
         waiter.drop_idle_bar(mover.men, rules);
-        Ok(Self { mover, waiter, side })
+        Ok(Self { mover, waiter, side, board: board.tag() })
+    }
+
+    /// Whether it was made under rules with this board.
+    #[inline]
+    pub fn is_on(&self, board: &Board) -> bool {
+        self.board == board.tag()
     }
 
     /// Whose turn it is.
@@ -188,6 +196,6 @@ impl Position {
             waiter.drop_idle_bar(mover.men, rules);
             mover.drop_idle_bar(waiter.men, rules);
         }
-        Self { mover, waiter, side: !self.side }
+        Self { mover, waiter, side: !self.side, ..*self }
     }
 }

@@ -143,12 +143,8 @@ impl<'w, 'a> Certifier<'w, 'a> {
         {
             return Some(true);
         }
-        if !worker.shared.tables?.covers(position) || ply > 1 && worker.nodes >= self.last_node {
-            return None;
-        }
-        // Charge the probe to the budget. Drawing rules can only help the holder beyond its value.
-        self.last_node = self.last_node.saturating_sub(8);
-        let verdict = bears_out(worker.probe(position, Value::Win(1))?);
+        // Drawing rules can only help the holder beyond the table's value.
+        let verdict = bears_out(worker.probe(position, Value::Loss(0), Value::Win(1))?);
         let left = worker.shared.draws.plies_left(worker.path[ply].quiet) as usize;
         (verdict || left > claim.horizon - ply).then_some(verdict)
     }

@@ -65,9 +65,11 @@ impl Worker<'_> {
         if self.shared.draws.end(position, self.path[task.ply].quiet) || self.repeats(task.ply) {
             return DRAW;
         }
+        if let Some(rating) = self.consult_tables(position, task) {
+            return rating;
+        }
         if task.depth <= 0 || task.ply == MAX_PLY {
-            return (self.consult_tables(position, task))
-                .unwrap_or_else(|| self.shared.evaluator.rate_with(cpu, position, &self.rules));
+            return self.shared.evaluator.rate_with(cpu, position, &self.rules);
         }
         cpu.run(
             #[inline(always)]
@@ -92,13 +94,10 @@ impl Worker<'_> {
         // Evaluating first gives the transposition table's entry time to arrive from memory.
         let estimate = self.shared.evaluator.rate_with(cpu, position, &self.rules);
 
-        // An earlier visit or a table may have the answer.
+        // An earlier visit may have the answer.
         let image = Image::of(position, self.path[ply].key, self.rules.board());
         let entry = self.shared.transpositions.get(image.key);
         if !PV && let Some(rating) = entry.and_then(|entry| self.recall(entry, image.key, task)) {
-            return rating;
-        }
-        if let Some(rating) = self.consult_tables(position, task) {
             return rating;
         }
 

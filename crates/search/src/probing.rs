@@ -3,50 +3,51 @@
 use merels_core::{Position, Value};
 
 use crate::node::Task;
-use crate::rating::{self, DRAW, MAX_ESTIMATE, PROVED, Rating};
-use crate::transposition::{Bound, Entry};
-use crate::worker::{MAX_PLY, Worker};
-
-/// An uncached probe costs as much as hundreds of nodes. Within this depth of the horizon, probes
-/// are free at first, and then rationed to one in so many nodes.
-const RATIONED_DEPTH: i32 = 4;
-const FREE_PROBES: u64 = 2000;
-const NODES_PER_PROBE: u64 = 128;
+use crate::rating::{self, DRAW, MAX_ESTIMATE, Rating};
+use crate::worker::Worker;
 
 impl Worker<'_> {
-    /// The rating that the tables give, if they hold the position and it is worth a probe.
+    /// The rating that the tables give, if they hold the position.
     #[inline(always)]
     pub(crate) fn consult_tables(&mut self, position: &Position, task: Task) -> Option<Rating> {
-        let tables = self.shared.tables?;
-        let affordable = task.depth > RATIONED_DEPTH
-            || task.ply <= 2
-            || self.table_hits < FREE_PROBES + self.nodes / NODES_PER_PROBE;
-        if affordable && tables.covers(position) {
-            self.rate_by_table(position, task)
-        } else {
-            None
-        }
+        self.shared.tables?.covers(position).then(|| self.rate_by_table(position, task))?
     }
 
     fn rate_by_table(&mut self, position: &Position, task: Task) -> Option<Rating> {
-        // It takes one look-up to show that a position is not lost, and many to find its best win.
-        let enough = match task.beta {
-            ..=DRAW => Value::Draw,
-            1..PROVED => Value::Win(u16::MAX),
-            _ => Value::Win(1),
-        };
-        let value = self.probe(position, enough)?;
-        let rating = rating::of_value(value);
+        // An outcome is quicker to read than a distance, which matters only against another proof.
+        let [floor, enough] = [task.alpha, task.beta].map(|edge| rating::from_node(edge, task.ply));
+        let bound = self.probe(position, value_at_most(floor), value_at_least(enough))?;
         let (draws, quiet) = (&self.shared.draws, self.path[task.ply].quiet);
-        if rating == DRAW || draws.allow(rating, task.ply, quiet) {
-            let (key, depth) = (self.path[task.ply].key, MAX_PLY as i32);
-            let bound = if value >= enough { Bound::Lower } else { Bound::Exact };
-            let entry = Entry { rating, bound, depth, best: 0 };
-            self.shared.transpositions.put(key, entry);
+        let stands = |rating| rating == DRAW || draws.allow(rating, task.ply, quiet);
+        let mut rating = rating::of_value(bound);
+        if !stands(rating) {
+            rating = rating::of_value(self.probe(position, Value::Loss(0), Value::Win(1))?);
+        }
+        if stands(rating) {
             return Some(rating::from_root(rating, task.ply));
         }
         // A drawing rule may come first. If the search can see that far, let it decide.
         let likely = rating.signum() * (MAX_ESTIMATE - rating::plies(rating));
         (draws.plies_left(quiet) > task.depth.max(0) as u32).then_some(likely)
+    }
+}
+
+/// The least value that has this rating or more, or a win in one if none has.
+fn value_at_least(rating: Rating) -> Value {
+    let plies = rating::plies(rating).max(0) as u16;
+    match rating {
+        1.. => Value::Win(plies.max(1)),
+        _ if rating::is_decisive(rating) => Value::Loss(plies),
+        _ => Value::Draw,
+    }
+}
+
+/// The greatest value that has this rating or less, or a lost game if none has.
+fn value_at_most(rating: Rating) -> Value {
+    let plies = rating::plies(rating).max(0) as u16;
+    match rating {
+        ..0 => Value::Loss(plies),
+        _ if rating::is_decisive(rating) => Value::Win(plies),
+        _ => Value::Draw,
     }
 }

@@ -17,6 +17,8 @@ pub(crate) const MAX_PLY: usize = 127;
 
 /// The nodes between two looks at the clock: some tens of microseconds.
 const POLL_INTERVAL: u64 = 256;
+/// The same for probes, each of which may have to wait for the disk.
+const PROBES_A_POLL: u64 = 8;
 
 /// What is known of one position on the path.
 #[derive(Clone, Copy, Default)]
@@ -120,17 +122,22 @@ impl<'a> Worker<'a> {
         }
     }
 
-    /// The position's value, if a table holds it. From `enough` up it is only a lower bound.
-    pub(crate) fn probe(&mut self, position: &Position, enough: Value) -> Option<Value> {
-        let value =
-            self.memory.prober.as_mut()?.probe_until(position, enough).unwrap_or_else(|damage| {
-                self.shared.failure.get_or_init(|| damage);
-                None
-            });
-        self.table_hits += u64::from(value.is_some());
-        // A probe may take as long as all the nodes between two polls.
-        self.poll();
-        value
+    /// The position's value, if a table holds it. From `floor` down and from `enough` up it is only
+    /// a bound.
+    #[inline(always)]
+    pub(crate) fn probe(
+        &mut self,
+        position: &Position,
+        floor: Value,
+        enough: Value,
+    ) -> Option<Value> {
+        let value = self.memory.prober.as_mut()?.probe_between(position, floor, enough);
+        let value = value.map_err(|damage| self.shared.failure.get_or_init(|| damage)).ok()??;
+        self.table_hits += 1;
+        if self.table_hits.is_multiple_of(PROBES_A_POLL) {
+            self.poll();
+        }
+        Some(value)
     }
 
     /// Makes the line at `ply` this move and the line that follows it.

@@ -1,4 +1,4 @@
-//! What can go wrong with tables, and how to mend it.
+//! What can go wrong with tables.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -35,20 +35,30 @@ pub enum Fault {
     /// Its checksums match, but it contradicts the rules or its own header.
     #[error("is wrong: {0}")]
     Wrong(String),
+    /// It is no longer the file that was opened.
+    #[error("was cut short or overwritten while it was in use")]
+    Changed,
 }
 
-/// A table that is there but cannot be used. The message names the file and the mend.
+/// A table that is there but cannot be used. The message names the file.
 #[derive(Debug, thiserror::Error)]
-#[error("{} {fault}; {}", path.display(), self.mend())]
+#[error("{} {fault}", path.display())]
 pub struct TableError {
     path: PathBuf,
     fault: Fault,
-    command: String,
+    up_to: Option<u8>,
 }
 
 impl TableError {
-    pub(crate) fn new(path: &Path, fault: Fault, command: &str) -> Self {
-        Self { path: path.into(), fault, command: command.into() }
+    pub(crate) fn new(path: &Path, fault: Fault) -> Self {
+        Self { path: path.into(), fault, up_to: None }
+    }
+
+    /// The same error, of a table with this material.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn of(self, material: Material) -> Self {
+        Self { up_to: material.is_moving().then(|| material.most_men()), ..self }
     }
 
     /// The file.
@@ -61,12 +71,21 @@ impl TableError {
         &self.fault
     }
 
-    fn mend(&self) -> String {
-        match self.fault {
-            // The builder trusts a file whose checksums match.
-            Fault::Wrong(_) => format!("delete it, and build it again with `{}`", self.command),
-            _ => format!("build it again with `{}`", self.command),
-        }
+    /// The men a side up to which a build includes the table, unless it takes the whole game.
+    pub fn up_to(&self) -> Option<u8> {
+        self.up_to
+    }
+
+    /// Whether the file is proved damaged, so that a build replaces it. No build touches any other.
+    pub fn is_damage(&self) -> bool {
+        matches!(self.fault, Fault::Empty | Fault::NotATable | Fault::CutShort | Fault::Damaged)
+    }
+
+    /// Whether there is no such file.
+    #[doc(hidden)]
+    pub fn is_missing(&self) -> bool {
+        use io::ErrorKind::{NotADirectory, NotFound};
+        matches!(&self.fault, Fault::Unreadable(it) if matches!(it.kind(), NotFound | NotADirectory))
     }
 }
 
@@ -78,25 +97,28 @@ pub enum SolveError {
     #[error(transparent)]
     Table(#[from] TableError),
     /// A table that the answer depends on is not there.
-    #[error("this needs the table {material}, which is missing; build it with `{command}`")]
+    #[error("this needs the table {material}, which is missing")]
     #[non_exhaustive]
     Missing {
         /// The first table that was missed.
         material: Material,
+        /// The men a side up to which a build is enough, unless it takes the whole game.
+        up_to: Option<u8>,
         /// The command that builds all that the position needs.
         command: String,
     },
     /// Lasker's tables begin when both hands are empty.
-    #[error(
-        "lasker is solved only once both hands are empty; `merels analyze` searches before that"
-    )]
+    #[error("lasker is solved only once both hands are empty")]
     MixedPhase,
     /// No game has these hands, so no table helps, and the search was too long.
     #[error(
         "no game reaches these numbers of men in hand, so no table holds them, and they are too \
-         many to search exactly; `merels analyze` gives an estimate"
+         many to search exactly"
     )]
     Unreachable,
+    /// The position was made under rules with another board.
+    #[error("the position is not on the board of {0}")]
+    OtherBoard(Rules),
     /// The caller's stop condition came true.
     #[error("stopped before the position was solved")]
     Stopped,

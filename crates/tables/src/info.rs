@@ -12,6 +12,7 @@ use crate::file::Counts;
 pub struct TableInfo {
     pub(crate) material: Material,
     pub(crate) path: PathBuf,
+    pub(crate) format: u32,
     pub(crate) bytes: u64,
     pub(crate) entries: u64,
     pub(crate) hash: u64,
@@ -27,6 +28,11 @@ impl TableInfo {
     /// Its file.
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// The version of its file's format.
+    pub fn format(&self) -> u32 {
+        self.format
     }
 
     /// The size of its file.
@@ -46,7 +52,7 @@ impl TableInfo {
 
     /// The positions that the side to move wins.
     pub fn wins(&self) -> u64 {
-        self.counts.by_plies.iter().skip(1).step_by(2).sum()
+        self.histogram().filter(|(value, _)| *value > Value::Draw).map(|it| it.1).sum()
     }
 
     /// The drawn positions.
@@ -56,7 +62,7 @@ impl TableInfo {
 
     /// The positions that the side to move loses.
     pub fn losses(&self) -> u64 {
-        self.counts.by_plies.iter().step_by(2).sum()
+        self.histogram().filter(|(value, _)| *value < Value::Draw).map(|it| it.1).sum()
     }
 
     /// The plies of its longest win, if it has one.
@@ -71,10 +77,6 @@ impl TableInfo {
 
     /// Each win and loss that occurs, the shortest first, with the number of its positions.
     pub fn histogram(&self) -> impl Iterator<Item = (Value, u64)> {
-        let value = |plies: u16| match plies % 2 {
-            0 => Value::Loss(plies),
-            _ => Value::Win(plies),
-        };
-        (0..).map(value).zip(self.counts.by_plies.iter().copied()).filter(|&(_, count)| count > 0)
+        self.counts.endings.iter().map(|&(ending, count)| (ending.value(), count))
     }
 }

@@ -17,14 +17,15 @@
 mod error;
 mod file;
 mod grade;
+#[doc(hidden)]
+pub mod graph;
 mod index;
 mod info;
-mod mapping;
 mod material;
-mod piece;
 mod prober;
 mod set;
 mod solver;
+mod table;
 
 pub use error::{Fault, SolveError, TableError};
 pub use info::TableInfo;
@@ -36,11 +37,10 @@ pub use solver::Solver;
 /// The index and the file format, for the builder. Not a stable interface.
 #[doc(hidden)]
 pub mod raw {
-    pub use crate::error::build_command;
-    pub use crate::file::{Counts, Table, TableId, write_table};
+    pub use crate::file::{Counts, Format, PIECE, Packed, Piece, TableFile, Writer, values_hash};
     pub use crate::grade::Grade;
     pub use crate::index::{
         Block, Classes, Closing, Closings, Layout, Orbit, Ranks, binomial, subsets,
     };
-    pub use crate::piece::{PIECE, Packed, Packer, Unpacker, flags_to_bits, values_hash};
+    pub use crate::table::Table;
 }

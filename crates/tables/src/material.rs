@@ -77,13 +77,10 @@ impl Material {
         (next.mover > 0 && next.totals()[0] > 3).then(|| Self { mover: next.mover - 1, ..next })
     }
 
-    /// Whether the rules have a table for it: a live game, with hands as alternate placing leaves
-    /// them.
-    #[inline]
-    pub(crate) fn has_table(self, rules: &Rules) -> bool {
-        let alternate = matches!(self.mover_hand.wrapping_sub(self.waiter_hand), 0 | 1);
-        self.totals().iter().all(|total| (3..=rules.men()).contains(total))
-            && (self.is_moving() || alternate && !rules.slides_while_placing())
+    /// Whether a game of these rules can have it: with hands as alternate placing leaves them.
+    pub(crate) fn is_reachable(self, rules: &Rules) -> bool {
+        matches!(self.mover_hand.wrapping_sub(self.waiter_hand), 0 | 1)
+            && self.most_men() <= rules.men()
     }
 
     /// Every live material with these hands and at most these totals.

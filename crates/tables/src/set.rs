@@ -1,21 +1,32 @@
 //! The tables that serve some rules.
 
+use std::collections::{HashMap, HashSet};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use merels_core::{Position, Rules};
 
-use crate::error::build_command;
-use crate::file::{Table, TableId};
-use crate::{Material, TableError, TableInfo};
+use crate::file::{Format, TableFile};
+use crate::table::Table;
+use crate::{Material, TableError, TableInfo, graph};
 
 /// The most plies that a search bridges, to the next tables, in well under a second.
 const QUICK_BRIDGE: usize = 8;
 
+/// Where a table was found.
+#[derive(Clone, Copy)]
+enum Source {
+    Folder(Format),
+    BuiltIn(&'static [u8]),
+}
+
 /// A table that is there. It is opened at its first use.
 struct Slot {
     material: Material,
-    built_in: Option<&'static [u8]>,
+    source: Source,
+    /// Whether all that a probe of it reads is there.
+    answers: bool,
     table: OnceLock<Table>,
 }
 
@@ -26,10 +37,10 @@ struct Shelf {
     numbers: Vec<Option<u16>>,
 }
 
-#[inline]
-fn place(material: Material) -> usize {
-    let hands = usize::from(material.mover_hand + material.waiter_hand);
-    (hands * 13 + usize::from(material.mover)) * 13 + usize::from(material.waiter)
+/// No side has more than twelve men, so each material has a place of its own.
+#[inline(always)]
+fn place(Material { mover_hand, waiter_hand, mover, waiter }: Material) -> usize {
+    [mover_hand, waiter_hand, mover, waiter].iter().fold(0, |it, &men| 13 * it + usize::from(men))
 }
 
 /// The tables that serve some rules, as they were when it was made. Any part of them may be missing.
@@ -45,26 +56,22 @@ pub struct Tables {
 impl Tables {
     /// The tables in a folder, which need not exist, and the built-in opening values.
     pub fn open(folder: &Path, rules: &Rules) -> Self {
-        let family = folder.join(TableId::new(rules, Material::moving(3, 3)).path());
-        let files = family.parent().and_then(|family| family.read_dir().ok());
-        let files: Vec<PathBuf> =
-            files.into_iter().flatten().flatten().map(|it| it.path()).collect();
-        let mut materials: Vec<(Material, Option<&[u8]>)> = (files.iter())
-            .filter_map(|path| {
-                let material = path.file_stem()?.to_str()?.split('-').next()?.parse().ok()?;
-                let ours = || *path == folder.join(TableId::new(rules, material).path());
-                (Material::has_table(material, rules) && ours()).then_some((material, None))
-            })
-            .collect();
-        for (id, bytes) in Table::split(merels_data::OPENINGS) {
-            if id == TableId::new(rules, id.material()) && id.material().has_table(rules) {
-                materials.push((id.material(), Some(bytes)));
-            }
-        }
-        // A file comes before its built-in twin, and stays.
-        materials.sort_by_key(|&(material, _)| material);
-        materials.dedup_by_key(|&mut (material, _)| material);
-        Self::new(rules, Some(folder.into()), materials)
+        let path = |format: Format, material| format.path(folder, &graph::name(rules, material));
+        let listing = path(Format::Two, Material::moving(3, 3)).with_file_name("").read_dir();
+        // Where nothing may be listed, no table counts as missing: opening one will give the cause.
+        let is_hidden =
+            listing.as_ref().is_err_and(|it| it.kind() == io::ErrorKind::PermissionDenied);
+        let files: HashSet<PathBuf> =
+            listing.into_iter().flatten().flatten().map(|file| file.path()).collect();
+        let built_in: HashMap<String, &[u8]> = TableFile::split(merels_data::OPENINGS).collect();
+        let find = |material| {
+            let is_there = |&format: &Format| is_hidden || files.contains(&path(format, material));
+            let file = [Format::Two, Format::One].into_iter().find(is_there).map(Source::Folder);
+            let built_in = || built_in.get(&graph::name(rules, material)).copied();
+            Some((material, file.or_else(|| built_in().map(Source::BuiltIn))?))
+        };
+        let found = graph::tables(rules, None).into_iter().filter_map(find);
+        Self::new(rules, Some(folder.into()), found.collect())
     }
 
     /// No table at all.
@@ -72,18 +79,17 @@ impl Tables {
         Self::new(rules, None, Vec::new())
     }
 
-    fn new(
-        rules: &Rules,
-        folder: Option<PathBuf>,
-        materials: Vec<(Material, Option<&'static [u8]>)>,
-    ) -> Self {
-        let mut numbers =
-            vec![None; materials.last().map_or(0, |last| (place(last.0) / 169 + 1) * 169)];
-        let mut slots = Vec::new();
-        for (material, built_in) in materials {
-            numbers[place(material)] = Some(slots.len() as u16);
-            slots.push(Slot { material, built_in, table: OnceLock::new() });
+    fn new(rules: &Rules, folder: Option<PathBuf>, found: Vec<(Material, Source)>) -> Self {
+        let mut numbers = vec![None; found.last().map_or(0, |last| place(last.0) + 1)];
+        for (number, &(material, _)) in (0..).zip(&found) {
+            numbers[place(material)] = Some(number);
         }
+        let slot = |(material, source)| {
+            let is_there = |it| numbers.get(place(it)).is_some_and(Option::is_some);
+            let answers = graph::reads(material).all(is_there);
+            Slot { material, source, answers, table: OnceLock::new() }
+        };
+        let slots = found.into_iter().map(slot).collect();
         Self { rules: *rules, shelf: Arc::new(Shelf { folder, slots, numbers }), openings: true }
     }
 
@@ -104,10 +110,20 @@ impl Tables {
         self.files().next().is_none()
     }
 
-    /// The material of each table in the folder, the moving phase first.
+    /// Whether all tables that the game needs are there.
+    pub fn is_complete(&self) -> bool {
+        self.shelf.slots.len() == graph::tables(&self.rules, None).len()
+    }
+
+    /// Whether some files are of format 1, which is slow to read and needs a cache.
+    pub fn are_outdated(&self) -> bool {
+        self.shelf.slots.iter().any(|slot| matches!(slot.source, Source::Folder(Format::One)))
+    }
+
+    /// The material of each of the game's tables in the folder, the moving phase first.
     pub fn files(&self) -> impl Iterator<Item = Material> {
-        let in_folder = self.shelf.slots.iter().filter(|slot| slot.built_in.is_none());
-        in_folder.map(|slot| slot.material).filter(|&material| self.has(material))
+        let in_folder = self.shelf.slots.iter().filter(|it| matches!(it.source, Source::Folder(_)));
+        in_folder.map(|slot| slot.material).filter(|&material| self.slot(material).is_some())
     }
 
     /// What the header of each table in the folder says, the moving phase first.
@@ -121,13 +137,13 @@ impl Tables {
 
     /// The command that builds the tables with at most so many men a side, or all of them.
     pub fn build_command(&self, up_to: Option<u8>) -> String {
-        build_command(self.shelf.folder.as_deref(), &self.rules, up_to)
+        crate::error::build_command(self.shelf.folder.as_deref(), &self.rules, up_to)
     }
 
     /// Whether a [`Prober`](crate::Prober) has the tables to answer for this position.
-    #[inline]
+    #[inline(always)]
     pub fn covers(&self, position: &Position) -> bool {
-        !self.shelf.slots.is_empty() && self.missing_for(Material::of(position)).is_none()
+        self.slot_for(position).is_some()
     }
 
     /// Whether a [`Solver`](crate::Solver) answers for this position and each of its moves quickly.
@@ -135,44 +151,40 @@ impl Tables {
         let mut material = Material::of(position);
         let complete = |top: Material| {
             Material::with_hands(top.mover_hand, top.waiter_hand, top.totals())
-                .all(|material| self.missing_for(material).is_none())
+                .all(|material| self.answering(material).is_some())
         };
-        if position.final_value(&self.rules).is_some() {
-            return true;
-        }
-        (material.is_moving() || !self.rules.slides_while_placing())
-            && (0..QUICK_BRIDGE).any(|_| {
-                material = material.after_move();
-                complete(material)
-            })
+        let mut bridge = (0..QUICK_BRIDGE).map(|_| {
+            material = material.after_move();
+            material
+        });
+        let can_bridge = Material::of(position).is_moving() || !self.rules.slides_while_placing();
+        position.is_on(self.rules.board())
+            && (position.final_value(&self.rules).is_some() || can_bridge && bridge.any(complete))
     }
 
     /// The first absent table that a probe of this material reads.
-    ///
-    /// The moving phase stores only losses, and finds its wins in the successors' tables.
-    #[inline]
     pub(crate) fn missing_for(&self, material: Material) -> Option<Material> {
-        let successors = [Some(material.after_move()), material.after_capture()];
-        let successors = successors.into_iter().flatten().filter(|_| material.is_moving());
-        std::iter::once(material).chain(successors).find(|&material| !self.has(material))
+        graph::reads(material).find(|&material| self.slot(material).is_none())
     }
 
-    #[inline]
-    fn has(&self, material: Material) -> bool {
-        self.slot(material).is_some()
+    /// The slot of a position's table, if all that a probe reads is there.
+    #[inline(always)]
+    pub(crate) fn slot_for(&self, position: &Position) -> Option<usize> {
+        self.answering(Material::of(position)).filter(|_| position.is_on(self.rules.board()))
     }
 
-    pub(crate) fn slots(&self) -> usize {
-        self.shelf.slots.len()
+    #[inline(always)]
+    fn answering(&self, material: Material) -> Option<usize> {
+        self.slot(material).filter(|&slot| self.shelf.slots[slot].answers)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn slot(&self, material: Material) -> Option<usize> {
-        let usable = material.has_table(&self.rules) && (self.openings || material.is_moving());
-        self.shelf.numbers.get(place(material)).filter(|_| usable)?.map(usize::from)
+        let number = self.shelf.numbers.get(place(material));
+        number.filter(|_| self.openings || material.is_moving())?.map(usize::from)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn table(&self, slot: usize) -> Result<&Table, TableError> {
         let slot = &self.shelf.slots[slot];
         slot.table.get().map_or_else(|| self.open_slot(slot), Ok)
@@ -180,10 +192,14 @@ impl Tables {
 
     #[cold]
     fn open_slot<'a>(&self, slot: &'a Slot) -> Result<&'a Table, TableError> {
+        let (rules, material) = (&self.rules, slot.material);
         let folder = self.shelf.folder.as_deref().unwrap_or(Path::new(""));
-        let table = match slot.built_in {
-            Some(bytes) => Table::built_in(bytes, &self.rules, slot.material)?,
-            None => Table::open(folder, &self.rules, slot.material)?,
+        let table = match slot.source {
+            Source::Folder(_) => Table::open(folder, rules, material)?,
+            Source::BuiltIn(bytes) => {
+                let file = TableFile::built_in(bytes, &graph::name(rules, material));
+                Table::new(file, rules, material)?
+            }
         };
         Ok(slot.table.get_or_init(|| table))
     }

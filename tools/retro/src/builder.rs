@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 
 use merels_core::Rules;
-use merels_tables::Material;
-use merels_tables::raw::{Grade, Table, TableId};
+use merels_tables::raw::{Grade, Packed, Table, Writer};
+use merels_tables::{Material, TableError, graph};
 
-use crate::folder::{Finished, LockedFolder};
+use crate::folder::LockedFolder;
 use crate::job::Job;
-use crate::plan::{self, Plan};
+use crate::plan::Plan;
 use crate::{BuildError, Forecast, Progress, packing};
 
 /// Builds the tables of some rules that a folder lacks, or has in a damaged state.
@@ -22,12 +22,13 @@ pub struct Builder {
     folder: PathBuf,
     rules: Rules,
     up_to: Option<u8>,
+    memory: Option<u64>,
 }
 
 impl Builder {
     /// A builder of all that the game needs. For Lasker's game that is the moving phase.
     pub fn new(folder: &Path, rules: &Rules) -> Self {
-        Self { folder: folder.into(), rules: *rules, up_to: None }
+        Self { folder: folder.into(), rules: *rules, up_to: None, memory: None }
     }
 
     /// Builds only the moving phase, with at most so many men a side.
@@ -36,53 +37,77 @@ impl Builder {
         Self { up_to: Some(men), ..self }
     }
 
+    /// Keeps within so many bytes of memory, whatever the system says is free, by moving more to
+    /// scratch files. A build that cannot is refused at once.
+    #[must_use]
+    pub fn memory(self, bytes: u64) -> Self {
+        Self { memory: Some(bytes), ..self }
+    }
+
     /// What [`Builder::run`] would take now.
     pub fn forecast(&self) -> Forecast {
-        Forecast::of(&self.rules, &self.plan())
+        Forecast::of(&self.rules, &self.plan().0, self.memory)
     }
 
     /// Builds the tables.
     ///
     /// # Errors
-    /// If another builder has the folder, or memory or disk do not suffice.
+    /// If another builder has the folder, memory or disk do not suffice, or a file is in a table's
+    /// place that cannot be used and is not proved damaged.
     pub fn run(&self, progress: &(dyn Fn(Progress) + Sync)) -> Result<(), BuildError> {
-        let folder = LockedFolder::new(&self.folder)?;
-        let plan = self.plan();
-        Forecast::of(&self.rules, &plan).check(&self.folder)?;
-        let job = Job { folder: &self.folder, rules: &self.rules, plan: &plan, progress };
+        self.run_until(progress, &|| false)
+    }
+
+    /// As [`Builder::run`], until `stop` is true. Any thread may ask it, many times a second.
+    ///
+    /// # Errors
+    /// As [`Builder::run`], or [`BuildError::Stopped`].
+    pub fn run_until(
+        &self,
+        progress: &(dyn Fn(Progress) + Sync),
+        stop: &(dyn Fn() -> bool + Sync),
+    ) -> Result<(), BuildError> {
+        let Self { folder, rules, memory, .. } = self;
+        let locked = LockedFolder::new(folder)?;
+        let (plan, obstacle) = self.plan();
+        obstacle.map_or(Ok(()), Err)?;
+        Forecast::of(rules, &plan, *memory).check(folder)?;
+        let job = Job { folder, rules, plan: &plan, memory: *memory, progress, stop };
         // A thread of its own writes and syncs the files, so that no core waits for the disk.
         std::thread::scope(|scope| {
-            let (to_writer, finished) = mpsc::sync_channel(2);
-            let writer =
-                scope.spawn(|| finished.into_iter().try_for_each(|table| folder.publish(table)));
+            let (to_disk, packed) = mpsc::sync_channel(2);
+            let publish = |(writer, pieces): (_, Vec<_>)| locked.publish(writer, &pieces);
+            let disk = scope.spawn(move || packed.into_iter().try_for_each(publish));
             let built = job.run(&mut |material, grades| {
-                let gone =
-                    |_| BuildError::disk(&self.folder)(std::io::ErrorKind::BrokenPipe.into());
-                to_writer.send(self.finish(material, grades)?).map_err(gone)
+                to_disk.send(self.pack(material, grades)).map_err(|_| BuildError::Stopped)
             });
-            drop(to_writer);
-            // If the writer failed, its error is the cause.
-            writer.join().expect("the writer does not panic").and(built)
+            drop(to_disk);
+            // If writing failed, its error is the cause.
+            disk.join().expect("writing does not panic").and(built)
         })
     }
 
-    fn plan(&self) -> Plan {
-        let whole = |&material: &Material| {
-            Table::open(&self.folder, &self.rules, material)
-                .and_then(|it| packing::check_sums(&it))
-                .is_ok()
-        };
-        let (present, missing): (BTreeSet<_>, _) =
-            plan::stored(&self.rules, self.up_to).into_iter().partition(whole);
-        Plan::building(missing, &present)
+    /// The plan, and the first file that is of no use and yet may not be replaced.
+    fn plan(&self) -> (Plan, Option<TableError>) {
+        let (mut present, mut missing, mut obstacle) = (BTreeSet::new(), BTreeSet::new(), None);
+        for material in graph::tables(&self.rules, self.up_to) {
+            let table = Table::open(&self.folder, &self.rules, material);
+            match table.and_then(|table| packing::check_sums(table.file())) {
+                Err(error) if error.is_missing() || error.is_damage() => missing.insert(material),
+                other => {
+                    obstacle = obstacle.or(other.err());
+                    present.insert(material)
+                }
+            };
+        }
+        (Plan::building(missing, &present), obstacle)
     }
 
-    fn finish(&self, material: Material, grades: &[Grade]) -> Result<Finished, BuildError> {
-        Ok(Finished {
-            id: TableId::new(&self.rules, material),
-            entries: grades.len(),
-            counts: packing::count(&Table::layout_of(&self.rules, material), grades),
-            pieces: packing::pack(material, grades).map_err(BuildError::OutOfMemory)?,
-        })
+    fn pack(&self, material: Material, grades: &[Grade]) -> (Writer, Vec<Packed>) {
+        let (name, with_wins) = (graph::name(&self.rules, material), !material.is_moving());
+        let counts = packing::count(&Table::layout_of(&self.rules, material), grades);
+        let writer = Writer::new(name, grades.len(), counts, with_wins);
+        let pieces = packing::pack(&writer, grades, with_wins);
+        (writer, pieces)
     }
 }

@@ -13,9 +13,9 @@ pub enum BuildError {
     /// Another builder holds the folder.
     #[error("another build is at work in {}; run this again when it has finished", .0.display())]
     Busy(PathBuf),
-    /// The forecast exceeds the memory that is free.
+    /// The forecast exceeds the memory that is free, or the budget.
     #[error(
-        "this needs about {} of memory, and {} is free; --up-to builds fewer tables",
+        "this needs about {} of memory, and {} is available",
         gigabytes(*needed), gigabytes(*free)
     )]
     TooLittleMemory {
@@ -26,8 +26,7 @@ pub enum BuildError {
     },
     /// The forecast exceeds the disk space that is free.
     #[error(
-        "this needs about {} of disk, and {} is free; choose another folder with --db, or fewer \
-         tables with --up-to",
+        "this needs about {} of disk, and {} is free",
         gigabytes(*needed), gigabytes(*free)
     )]
     TooLittleDisk {
@@ -38,8 +37,7 @@ pub enum BuildError {
     },
     /// Reading or writing failed, as it does on a full disk.
     #[error(
-        "cannot write in {}: {cause}; finished tables are kept, and the same command goes on from \
-         them",
+        "cannot write in {}: {cause}; finished tables are kept, and a new build goes on from them",
         folder.display()
     )]
     Disk {
@@ -48,14 +46,24 @@ pub enum BuildError {
         /// What the system said.
         cause: io::Error,
     },
+    /// The folder cannot be listed.
+    #[error("cannot read {}: {cause}", folder.display())]
+    #[non_exhaustive]
+    Unreadable {
+        /// The tables' folder.
+        folder: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
+    /// The caller's stop condition came true.
+    #[error("stopped; finished tables are kept, and a new build goes on from them")]
+    Stopped,
     /// The system refused memory.
-    #[error(
-        "out of memory ({0}); finished tables are kept, and the same command goes on from them"
-    )]
+    #[error("out of memory ({0}); finished tables are kept, and a new build goes on from them")]
     OutOfMemory(io::Error),
-    /// A distance does not fit in the file format.
+    /// A distance does not fit in the byte that the builder has for it.
     #[error(
-        "{0} has a win or loss of more than {most} plies, which tables cannot hold",
+        "{0} has a win or loss of more than {most} plies, which the builder cannot count",
         most = Grade::MAX_PLIES
     )]
     TooLong(Material),
@@ -63,9 +71,7 @@ pub enum BuildError {
     #[error(transparent)]
     Table(#[from] TableError),
     /// The rules have no such table, or it is not built.
-    #[error(
-        "there is no table {material} here; `merels db stats` lists them, and `{command}` builds them"
-    )]
+    #[error("there is no table {material} here")]
     #[non_exhaustive]
     NoSuchTable {
         /// The table.

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use merels_core::cpu::{self, Portable};
 use merels_core::{Position, Rules, Value};
 use merels_tables::raw::{Grade, Table};
-use merels_tables::{Material, SolveError, Solver, Tables};
+use merels_tables::{Material, SolveError, Solver, Tables, graph};
 use rayon::prelude::*;
 
-use crate::plan::successors;
+use crate::watch::Watch;
 use crate::{BuildError, job};
 
 /// A sample is drawn from about this many of the entries that have the value.
@@ -64,16 +64,15 @@ impl Finder {
     ) -> Result<(), BuildError> {
         let (folder, rules, material) = (&*self.folder, &self.rules, self.material);
         let tables = Tables::open(folder, rules);
-        let mut needed =
-            std::iter::once(material).chain(successors(material).filter(|_| material.is_moving()));
+        let mut needed = graph::reads(material);
         if let Some(material) = needed.find(|&it| tables.files().all(|file| file != it)) {
             let up_to = material.is_moving().then(|| material.most_men().clamp(3, rules.men()));
             return Err(BuildError::NoSuchTable { material, command: tables.build_command(up_to) });
         }
         let table = Table::open(folder, rules, material)?;
         let grades = match cpu::detect() {
-            Some(cpu) => job::read(cpu, folder, rules, material)?,
-            None => job::read(Portable, folder, rules, material)?,
+            Some(cpu) => job::read(cpu, folder, rules, material, Watch::NOBODY)?,
+            None => job::read(Portable, folder, rules, material, Watch::NOBODY)?,
         };
         let wanted: [bool; 256] = std::array::from_fn(|code| {
             let value = Grade(code as u8).value();

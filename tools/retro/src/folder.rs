@@ -4,7 +4,7 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, BufWriter};
 use std::path::Path;
 
-use merels_tables::raw::{Counts, Packed, TableId, write_table};
+use merels_tables::raw::{Format, Packed, Writer};
 
 use crate::BuildError;
 
@@ -13,14 +13,6 @@ use crate::BuildError;
 const LOCK: &str = "builder.lock";
 /// The table being written. There is one builder, so one name is enough.
 const PARTIAL: &str = "partial-table.tmp";
-
-/// A table that is ready to be written.
-pub(crate) struct Finished {
-    pub(crate) id: TableId,
-    pub(crate) entries: usize,
-    pub(crate) counts: Counts,
-    pub(crate) pieces: Vec<Packed>,
-}
 
 /// The tables' folder, while no other builder can have it.
 pub(crate) struct LockedFolder<'a> {
@@ -43,11 +35,12 @@ impl<'a> LockedFolder<'a> {
     }
 
     /// Writes a table so that its file is whole or absent, and readers of an old one are unharmed.
-    pub(crate) fn publish(&self, table: Finished) -> Result<(), BuildError> {
-        let (partial, path) = (self.path.join(PARTIAL), self.path.join(table.id.path()));
+    pub(crate) fn publish(&self, writer: Writer, pieces: &[Packed]) -> Result<(), BuildError> {
+        let (partial, path) = (self.path.join(PARTIAL), Format::Two.path(self.path, writer.name()));
         let write = || -> io::Result<()> {
-            let mut out = BufWriter::with_capacity(1 << 20, File::create(&partial)?);
-            write_table(&mut out, table.id, table.entries, table.counts, &table.pieces)?;
+            // Long writes let the system cache the file in huge pages, which look-ups then map.
+            let mut out = BufWriter::with_capacity(16 << 20, File::create(&partial)?);
+            writer.write(&mut out, pieces)?;
             out.into_inner()?.sync_all()?;
             fs::create_dir_all(path.parent().unwrap_or(self.path))?;
             fs::rename(&partial, &path)

@@ -11,7 +11,6 @@ use rayon::prelude::*;
 
 use crate::BuildError;
 use crate::plan::{Plan, Product, Step};
-use crate::store::waiting_memory;
 
 const FILE_BYTES_PER_ENTRY: f64 = 0.3;
 /// The program itself, its index tables and its threads' buffers.
@@ -31,6 +30,7 @@ pub struct Forecast {
     pub scratch: u64,
     /// The size of the new tables, in bytes.
     pub disk: u64,
+    budget: Option<u64>,
 }
 
 /// For each entry that a step works on: nanoseconds of one core, and bytes of memory.
@@ -60,21 +60,29 @@ pub(crate) fn effort(rules: &Rules, step: Step) -> f64 {
     entries(rules, step) * rates(rules, step).0 / 1e9
 }
 
+/// The memory for products that wait, beside a step's own. The placing phase needs less for its steps.
+pub(crate) fn waiting_memory(rules: &Rules, step: Step, budget: Option<u64>) -> u64 {
+    let ample = if matches!(step, Step::Turn(_) | Step::Place(_)) { 2 << 30 } else { 640 << 20 };
+    let own = || (entries(rules, step) * rates(rules, step).1) as u64 + BASE_MEMORY;
+    budget.map_or(ample, |budget| budget.saturating_sub(own()).min(ample))
+}
+
 impl Forecast {
-    pub(crate) fn of(rules: &Rules, plan: &Plan) -> Self {
+    pub(crate) fn of(rules: &Rules, plan: &Plan, budget: Option<u64>) -> Self {
         let uses = plan.uses();
         let sizes: BTreeMap<Product, u64> =
             uses.par_iter().map(|(&it, _)| (it, it.bytes(rules))).collect();
         let work: Vec<f64> = plan.steps.par_iter().map(|&step| entries(rules, step)).collect();
         let (mut seconds, mut memory, mut scratch, mut waiting) = (0.0, 0, 0, 0);
         for (place, (&step, entries)) in plan.steps.iter().zip(work).enumerate() {
-            let (nanoseconds, bytes) = rates(rules, step);
+            let ((nanoseconds, bytes), room) =
+                (rates(rules, step), waiting_memory(rules, step, budget));
             seconds += entries * nanoseconds / 1e9;
             let last_used =
                 step.inputs().into_iter().filter(|input| uses[input].last() == Some(&place));
-            scratch = scratch.max(u64::saturating_sub(waiting, waiting_memory(step)));
+            scratch = scratch.max(u64::saturating_sub(waiting, room));
             waiting -= last_used.map(|input| sizes[&input]).sum::<u64>();
-            memory = memory.max((entries * bytes) as u64 + waiting.min(waiting_memory(step)));
+            memory = memory.max((entries * bytes) as u64 + waiting.min(room));
             waiting += step.outputs().iter().filter_map(|output| sizes.get(output)).sum::<u64>();
         }
         let stored: u64 = plan.goals.par_iter().map(|&it| Product::Blocks(it).bytes(rules)).sum();
@@ -84,18 +92,16 @@ impl Forecast {
             memory: memory + BASE_MEMORY,
             scratch,
             disk: (stored as f64 * FILE_BYTES_PER_ENTRY) as u64,
+            budget,
         }
     }
 
-    /// Checks that the machine has the memory, and the folder's disk the space.
+    /// Checks that the machine or the budget has the memory, and the folder's disk the space.
     ///
     /// # Errors
     /// If either falls short.
     pub fn check(&self, folder: &Path) -> Result<(), BuildError> {
-        let mut system = sysinfo::System::new();
-        system.refresh_memory();
-        let allowed = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory);
-        let free = system.available_memory().min(allowed);
+        let free = self.budget.unwrap_or_else(free_memory);
         if self.tables > 0 && self.memory > free {
             return Err(BuildError::TooLittleMemory { needed: self.memory, free });
         }
@@ -106,4 +112,11 @@ impl Forecast {
             _ => Ok(()),
         }
     }
+}
+
+fn free_memory() -> u64 {
+    let mut system = sysinfo::System::new();
+    system.refresh_memory();
+    let allowed = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory);
+    system.available_memory().min(allowed)
 }

@@ -5,25 +5,17 @@ use std::path::Path;
 use merels_core::Rules;
 use merels_core::cpu::{self, Bits, Portable};
 use merels_tables::Material;
+use merels_tables::graph::twins;
 use merels_tables::raw::{Grade, Table};
 use rayon::prelude::*;
 
-use crate::forecast::effort;
+use crate::forecast::{effort, waiting_memory};
 use crate::grades::Grades;
 use crate::moving::{self, Frame};
-use crate::plan::{Plan, Product, Step, twins};
+use crate::plan::{Plan, Product, Step};
 use crate::store::Store;
+use crate::watch::{Progress, Watch};
 use crate::{BuildError, packing, placing};
-
-/// How far a job has come.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Progress {
-    /// The table at hand.
-    pub table: Material,
-    /// The share of the expected work that is done, from 0 to 1.
-    pub share: f64,
-}
 
 /// What a job does with each table that it is for. It gets the grades that were worked out, in the
 /// file's order.
@@ -34,7 +26,9 @@ pub(crate) struct Job<'a> {
     pub(crate) folder: &'a Path,
     pub(crate) rules: &'a Rules,
     pub(crate) plan: &'a Plan,
+    pub(crate) memory: Option<u64>,
     pub(crate) progress: &'a (dyn Fn(Progress) + Sync),
+    pub(crate) stop: &'a (dyn Fn() -> bool + Sync),
 }
 
 impl Job<'_> {
@@ -58,8 +52,10 @@ impl Job<'_> {
                 });
             };
             report(0.0);
-            store.make_room(place, step)?;
-            self.run_step(cpu, step, &mut store, sink, &report)?;
+            let watch = Watch { report: &report, stop: self.stop };
+            watch.go_on()?;
+            store.make_room(place, step, waiting_memory(self.rules, step, self.memory))?;
+            self.run_step(cpu, step, &mut store, sink, watch)?;
             report(1.0);
             done += effort;
         }
@@ -72,7 +68,7 @@ impl Job<'_> {
         step: Step,
         store: &mut Store<'_>,
         sink: Sink<'_>,
-        report: &(dyn Fn(f64) + Sync),
+        watch: Watch<'_>,
     ) -> Result<(), BuildError> {
         let rules = self.rules;
         let smaller = |store: &mut Store<'_>, material: Material| {
@@ -80,7 +76,10 @@ impl Job<'_> {
         };
         match step {
             Step::Read(material) => {
-                store.put(Product::Blocks(material), read(cpu, self.folder, rules, material)?);
+                store.put(
+                    Product::Blocks(material),
+                    read(cpu, self.folder, rules, material, watch)?,
+                );
             }
             Step::Solve(material) => {
                 let twins = twins(material);
@@ -88,8 +87,8 @@ impl Job<'_> {
                     twins.par_iter().map(|&it| Frame::new(rules, it)).collect();
                 let exits = twins.iter().map(|&it| smaller(store, it));
                 let exits = exits.collect::<Result<_, _>>()?;
-                let solved =
-                    moving::solve(cpu, &frames, exits, &|share| report(0.25 + 0.6 * share))?;
+                let report = &|share| (watch.report)(0.25 + 0.6 * share);
+                let solved = moving::solve(cpu, &frames, exits, Watch { report, ..watch })?;
                 for (material, grades) in twins.into_iter().zip(solved) {
                     if self.plan.goals.contains(&material) {
                         sink(material, &grades)?;
@@ -103,7 +102,7 @@ impl Job<'_> {
                 let smaller = smaller.as_ref().map(|grades| &grades[..]);
                 sink(
                     material,
-                    &moving::look_ahead(cpu, &Frame::new(rules, material), &twin, smaller)?,
+                    &moving::look_ahead(cpu, &Frame::new(rules, material), &twin, smaller, watch)?,
                 )?;
             }
             Step::Turn(material) => {
@@ -161,6 +160,7 @@ pub(crate) fn read(
     folder: &Path,
     rules: &Rules,
     material: Material,
+    watch: Watch<'_>,
 ) -> Result<Grades, BuildError> {
     let unpack = |material| packing::unpack(&Table::open(folder, rules, material)?);
     if !material.is_moving() {
@@ -170,7 +170,7 @@ pub(crate) fn read(
     let mut grades = {
         let smaller = material.after_capture().map(unpack).transpose()?;
         let frame = Frame::new(rules, material);
-        moving::look_ahead(cpu, &frame, &unpack(material.after_move())?, smaller.as_deref())?
+        moving::look_ahead(cpu, &frame, &unpack(material.after_move())?, smaller.as_deref(), watch)?
     };
     grades.par_chunks_mut(1 << 16).zip(unpack(material)?.par_chunks(1 << 16)).for_each(
         |(grades, stored)| {
@@ -202,7 +202,14 @@ mod tests {
             let goals = ["3+1v3+1", "2+2v2+2"].map(|name| name.parse().unwrap());
             let plan = Plan::building(goals.into(), &BTreeSet::new());
             let (job, mut seen) = (
-                Job { folder: folder.path(), rules: &rules, plan: &plan, progress: &|_| {} },
+                Job {
+                    folder: folder.path(),
+                    rules: &rules,
+                    plan: &plan,
+                    memory: None,
+                    progress: &|_| {},
+                    stop: &|| false,
+                },
                 BTreeSet::new(),
             );
             let mut check = |material: Material, grades: &[Grade]| {
@@ -226,6 +233,34 @@ mod tests {
             job.run_with(Portable, &mut check).unwrap();
             job.run(&mut check).unwrap();
             assert_eq!(seen.len(), 6, "each table has wins, draws and losses");
+        }
+    }
+
+    /// No game has so long a distance, so the successors here are made up: all are lost in `plies`.
+    #[test]
+    fn a_distance_that_does_not_fit_is_an_error() {
+        let lost_in = |plies: u8, len: usize| {
+            let mut grades = Grades::new(len).unwrap();
+            grades.fill(Grade::ending_in(plies));
+            grades
+        };
+        for (plies, fits) in [(100, true), (Grade::MAX_PLIES as u8, false)] {
+            let judge = |result: Result<(), BuildError>| match result {
+                Ok(()) => assert!(fits),
+                Err(error) => assert!(!fits && matches!(error, BuildError::TooLong(_)), "{error}"),
+            };
+            for rules in ["five", "five --no-return"].map(|name| name.parse::<Rules>().unwrap()) {
+                let smaller =
+                    lost_in(plies, Table::layout_of(&rules, Material::moving(3, 4)).entries());
+                let (frames, exits) =
+                    ([Frame::new(&rules, Material::moving(4, 4))], vec![Some(smaller.into())]);
+                judge(moving::solve(Portable, &frames, exits, Watch::NOBODY).map(drop));
+            }
+            let (rules, material): (Rules, Material) =
+                ("five".parse().unwrap(), "3+1v3+1".parse().unwrap());
+            let next = lost_in(plies, placing::runs_len(&rules, material.after_move()));
+            let mut table = Grades::new(placing::runs_len(&rules, material)).unwrap();
+            judge(placing::place(Portable, &rules, material, [&next, &next], &mut table));
         }
     }
 }

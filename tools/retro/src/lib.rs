@@ -29,13 +29,16 @@ mod packing;
 mod placing;
 mod plan;
 mod store;
+mod upgrade;
 mod verifier;
+mod watch;
 
 pub use builder::Builder;
 pub use error::BuildError;
 pub use find::{Finder, Theme};
 pub use forecast::Forecast;
-pub use job::Progress;
 #[doc(hidden)]
 pub use openings::bundle_openings;
+pub use upgrade::{Upgraded, upgrade};
 pub use verifier::{Verdict, Verifier};
+pub use watch::Progress;

@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use merels_core::{RuleSet, Rules};
-use merels_tables::TableError;
 use merels_tables::raw::Table;
+use merels_tables::{TableError, graph};
 
-use crate::{packing, plan};
+use crate::packing;
 
 /// The plies that the built-in tables reach.
 const PLIES: u8 = 8;
@@ -19,13 +19,13 @@ const PLIES: u8 = 8;
 pub fn bundle_openings(folder: &Path) -> Result<Vec<u8>, TableError> {
     let mut bundle = Vec::new();
     for rules in [RuleSet::Merels, RuleSet::Standard].map(Rules::new) {
-        let stored = plan::stored(&rules, None).into_iter();
+        let stored = graph::tables(&rules, None).into_iter();
         for material in
             stored.filter(|it| it.mover_hand + it.waiter_hand + PLIES >= 2 * rules.men())
         {
             let table = Table::open(folder, &rules, material)?;
-            packing::check_sums(&table)?;
-            bundle.extend(table.bytes());
+            packing::check_sums(table.file())?;
+            bundle.extend(table.file().bytes());
         }
     }
     Ok(bundle)

@@ -1,61 +1,94 @@
 //! Between a table's grades and its file's pieces.
 
-use std::io;
-
-use merels_core::cpu;
+use merels_core::cpu::{self, Bits, Portable};
 use merels_tables::raw::{
-    Counts, Grade, Layout, PIECE, Packed, Packer, Table, Unpacker, values_hash,
+    Counts, Grade, Layout, PIECE, Packed, Piece, Table, TableFile, Writer, values_hash,
 };
-use merels_tables::{Fault, Material, TableError};
+use merels_tables::{Fault, TableError};
 use rayon::prelude::*;
 
 use crate::BuildError;
 use crate::grades::Grades;
 
-/// Packs a table. The moving phase keeps only its losses.
-pub(crate) fn pack(material: Material, grades: &[Grade]) -> io::Result<Vec<Packed>> {
-    let pack_run = |run: &[Grade]| {
-        let mut packer = Packer::new()?;
-        let pack = |piece| {
-            cpu::tuned(
+/// Does some work for each of so many pieces, on all threads, with room for one piece in each.
+pub(crate) fn each_piece<T: Send>(
+    pieces: usize,
+    work: impl Fn(usize, &mut Piece) -> Result<T, TableError> + Sync,
+) -> Result<Vec<T>, TableError> {
+    let work = |piece: &mut Piece, number| {
+        cpu::tuned(
+            #[inline(always)]
+            || work(number, piece),
+        )
+    };
+    (0..pieces).into_par_iter().map_init(Piece::default, work).collect()
+}
+
+/// Packs a table's losses, and its wins too if `with_wins`.
+pub(crate) fn pack(writer: &Writer, grades: &[Grade], with_wins: bool) -> Vec<Packed> {
+    fn pack_with(
+        cpu: impl Bits,
+        writer: &Writer,
+        grades: &[Grade],
+        with_wins: bool,
+    ) -> Vec<Packed> {
+        let pack = |piece: &mut Piece, (number, grades)| {
+            cpu.run(
                 #[inline(always)]
-                || packer.pack(piece, !material.is_moving()),
+                || piece.fill(cpu, grades, with_wins),
+            );
+            cpu.run(
+                #[inline(always)]
+                || writer.pack(number, piece),
             )
         };
-        run.chunks(PIECE).map(pack).collect::<io::Result<Vec<_>>>()
-    };
-    let runs = grades.par_chunks(64 * PIECE).map(pack_run).collect::<io::Result<Vec<_>>>()?;
-    Ok(runs.into_iter().flatten().collect())
+        grades.par_chunks(PIECE).enumerate().map_init(Piece::default, pack).collect()
+    }
+    match cpu::detect() {
+        Some(cpu) => pack_with(cpu, writer, grades, with_wins),
+        None => pack_with(Portable, writer, grades, with_wins),
+    }
 }
 
 /// What a file holds, in which the wins of the moving phase read as draws.
 pub(crate) fn unpack(table: &Table) -> Result<Grades, BuildError> {
     let mut grades = Grades::new(table.layout().entries())?;
     let pieces = grades.par_chunks_mut(PIECE).enumerate();
-    pieces.try_for_each_init(Unpacker::default, |unpacker, (number, grades)| {
-        let piece = table.unpack(number, unpacker)?;
+    pieces.try_for_each_init(Piece::default, |piece, (number, grades)| {
         cpu::tuned(
             #[inline(always)]
-            || piece.expand(grades),
-        );
-        Ok::<(), TableError>(())
+            || {
+                table.file().unpack(number, piece)?;
+                piece.expand(grades);
+                Ok::<(), TableError>(())
+            },
+        )
     })?;
     Ok(grades)
 }
 
-/// Checks the checksum of every piece.
-pub(crate) fn check_sums(table: &Table) -> Result<(), TableError> {
-    (0..table.pieces()).into_par_iter().try_for_each(|piece| table.packed(piece).map(drop))
+/// Checks every checksum.
+pub(crate) fn check_sums(file: &TableFile) -> Result<(), TableError> {
+    (0..file.pieces()).into_par_iter().try_for_each(|piece| file.check(piece))
 }
 
 /// Checks that every piece unpacks, and that they have the hash that the header gives.
-pub(crate) fn check_hash(table: &Table) -> Result<(), TableError> {
-    let hash = |unpacker: &mut Unpacker, piece| Ok(table.unpack(piece, unpacker)?.hash());
-    let hashes = (0..table.pieces()).into_par_iter().map_init(Unpacker::default, hash);
-    let hash = values_hash(hashes.collect::<Result<Vec<u64>, TableError>>()?.into_iter());
-    let wrong =
-        || table.error(Fault::Wrong("its values do not have the hash in its header".into()));
-    (hash == table.info().hash()).then_some(()).ok_or_else(wrong)
+pub(crate) fn check_hash(file: &TableFile) -> Result<(), TableError> {
+    let hashes = each_piece(
+        file.pieces(),
+        #[inline(always)]
+        |number, piece| file.unpack(number, piece).map(|()| piece.hash()),
+    );
+    compare_hash(file, hashes?.into_iter())
+}
+
+/// Checks the hashes of a file's pieces against its header.
+pub(crate) fn compare_hash(
+    file: &TableFile,
+    pieces: impl Iterator<Item = u64>,
+) -> Result<(), TableError> {
+    let wrong = || file.error(Fault::Wrong("its values do not have the hash in its header".into()));
+    (values_hash(pieces) == file.hash()).then_some(()).ok_or_else(wrong)
 }
 
 /// Counts a table's raw positions without a bar, by value.
@@ -70,10 +103,7 @@ pub(crate) fn count(layout: &Layout, grades: &[Grade]) -> Counts {
     };
     let tally = (0..classes).into_par_iter().step_by(RUN).map(count_run).reduce(|| [0; 256], add);
     let of = |grade: Grade| tally[usize::from(grade.0)];
-    let mut by_plies: Vec<u64> =
-        (0..=Grade::MAX_PLIES as u8).map(Grade::ending_in).map(of).collect();
-    by_plies.truncate(by_plies.iter().rposition(|&count| count > 0).map_or(0, |last| last + 1));
-    Counts { draws: of(Grade::DRAW), by_plies }
+    Counts::new(of(Grade::DRAW), (0..=Grade::MAX_PLIES as u8).map(Grade::ending_in).map(of))
 }
 
 /// How often each grade occurs in some runs, each with a weight.

@@ -1,29 +1,13 @@
-//! Which tables a game has, and the steps that make the missing ones.
+//! The steps that make or check some tables.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use merels_core::Rules;
 use merels_tables::Material;
+use merels_tables::graph::{reads, successors, twins};
 use merels_tables::raw::Table;
 
 use crate::placing;
-
-/// A placing-phase layer is stored at every so many plies.
-const LAYER_GAP: u8 = 4;
-/// The late layers are the largest, and are never stored: the solver bridges at least this many.
-const LAST_PLIES: u8 = 6;
-
-/// The tables that have files: with at most so many men a side, or all of the game's.
-pub(crate) fn stored(rules: &Rules, up_to: Option<u8>) -> Vec<Material> {
-    let men = rules.men().min(up_to.unwrap_or(u8::MAX));
-    let mut tables: Vec<Material> = Material::with_hands(0, 0, [men; 2]).collect();
-    if up_to.is_none() && !rules.slides_while_placing() {
-        for in_hand in (LAST_PLIES..=2 * men).rev().step_by(LAYER_GAP.into()) {
-            tables.extend(Material::with_hands(in_hand / 2, in_hand / 2, [men; 2]));
-        }
-    }
-    tables
-}
 
 /// A table's grades in one of the two orders.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -56,17 +40,6 @@ pub(crate) enum Step {
     Turn(Material),
     /// Works out a placing-phase table from its successors.
     Place(Material),
-}
-
-/// A moving-phase table, and its twin unless it is its own.
-pub(crate) fn twins(material: Material) -> Vec<Material> {
-    let twin = Some(material.after_move()).filter(|&twin| twin != material);
-    std::iter::once(material).chain(twin).collect()
-}
-
-/// The tables that a table's moves lead to.
-pub(crate) fn successors(material: Material) -> impl Iterator<Item = Material> {
-    std::iter::once(material.after_move()).chain(material.after_capture())
 }
 
 impl Step {
@@ -137,11 +110,7 @@ impl Plan {
     pub(crate) fn building(missing: BTreeSet<Material>, present: &BTreeSet<Material>) -> Self {
         let step =
             |&it: &Material| if it.is_moving() { Step::solving(it) } else { Step::Place(it) };
-        // Wins are read off the successors' files, so those must be there as well.
-        let readable = |it: Material| {
-            present.contains(&it)
-                && (!it.is_moving() || successors(it).all(|next| present.contains(&next)))
-        };
+        let readable = |it: Material| reads(it).all(|file| present.contains(&file));
         Self::reaching(missing.iter().map(step).collect(), missing, readable)
     }
 

@@ -13,12 +13,6 @@ use crate::BuildError;
 use crate::grades::Grades;
 use crate::plan::{Plan, Product, Step};
 
-/// The memory for products that wait, beside those that the next step takes. The placing phase needs
-/// less for its own steps.
-pub(crate) fn waiting_memory(step: Step) -> u64 {
-    if matches!(step, Step::Turn(_) | Step::Place(_)) { 2 << 30 } else { 640 << 20 }
-}
-
 /// Threads write a product to a file each, if it has this much for each.
 const LEAST_PART: usize = 32 << 20;
 
@@ -85,8 +79,13 @@ impl<'a> Store<'a> {
         Ok(grades)
     }
 
-    /// Before the step at `place`: moves to disk what is wanted last, until the rest fits.
-    pub(crate) fn make_room(&mut self, place: usize, step: Step) -> Result<(), BuildError> {
+    /// Before the step at `place`: moves to disk what is wanted last, until the rest fits in `room`.
+    pub(crate) fn make_room(
+        &mut self,
+        place: usize,
+        step: Step,
+        room: u64,
+    ) -> Result<(), BuildError> {
         let mut waiting: Vec<_> = self.kept.iter_mut().collect();
         waiting.sort_by_key(|(product, _)| self.uses[product].first());
         let mut memory = 0;
@@ -96,7 +95,7 @@ impl<'a> Store<'a> {
                 continue;
             }
             memory += grades.memory();
-            if memory > waiting_memory(step) && self.uses[product][0] != place {
+            if memory > room && self.uses[product][0] != place {
                 memory -= grades.memory();
                 let on_disk = spill(self.folder, grades).map_err(BuildError::disk(self.folder))?;
                 if let (Kept::Memory(grades), Step::Place(_)) =
@@ -119,4 +118,30 @@ fn spill(folder: &Path, grades: &[Grade]) -> io::Result<Kept> {
     };
     let parts = grades.par_chunks(part).map(write).collect::<io::Result<_>>()?;
     Ok(Kept::Disk { parts, part, len: grades.len() })
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use merels_tables::Material;
+
+    use super::*;
+
+    #[test]
+    fn what_does_not_fit_goes_to_disk_and_comes_back() {
+        let plan = Plan::building([Material::moving(4, 4)].into(), &BTreeSet::new());
+        let (folder, product) =
+            (tempfile::tempdir().unwrap(), Product::Blocks(Material::moving(3, 4)));
+        let (mut store, mut grades) =
+            (Store::new(folder.path(), &plan), Grades::new(1000).unwrap());
+        (0..).zip(&mut *grades).for_each(|(index, grade): (u32, _)| grade.0 = (index % 251) as u8);
+        let expected = grades.to_vec();
+        store.put(product, grades);
+        for (room, is_on_disk) in [(1000, false), (999, true)] {
+            store.make_room(0, plan.steps[0], room).unwrap();
+            assert_eq!(matches!(store.kept[&product], Kept::Disk { .. }), is_on_disk);
+        }
+        assert_eq!(**store.take(product).unwrap(), expected);
+    }
 }

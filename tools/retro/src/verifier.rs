@@ -4,18 +4,21 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use merels_core::{Rules, Value};
+use merels_tables::graph::{self, reads, successors};
 use merels_tables::raw::{Grade, Table};
 use merels_tables::{Fault, Material, SolveError, Solver, TableError, Tables};
 use rayon::prelude::*;
 
 use crate::job::Job;
-use crate::plan::{Plan, successors};
-use crate::{BuildError, Progress, packing};
+use crate::plan::Plan;
+use crate::{BuildError, Forecast, Progress, packing};
 
 /// Positions sampled from each moving-phase table.
 const MOVING_SAMPLES: usize = 400;
 /// The same for the placing phase, where each takes a search.
 const PLACING_SAMPLES: usize = 2;
+/// The most that a thread keeps while it samples.
+const SAMPLE_MEMORY: usize = 256 << 20;
 
 /// Checks tables: their checksums, then their values against their successors.
 #[derive(Clone, Debug)]
@@ -24,6 +27,7 @@ pub struct Verifier {
     rules: Rules,
     up_to: u8,
     sampled: bool,
+    memory: Option<u64>,
 }
 
 /// What a [`Verifier`] found.
@@ -34,6 +38,8 @@ pub struct Verdict {
     pub sound: Vec<Material>,
     /// The tables whose checksums match, but whose successors are missing or damaged.
     pub unchecked: Vec<Material>,
+    /// The tables that are not there, although the values of others rest on them.
+    pub missing: Vec<Material>,
     /// One error for each bad file.
     pub faults: Vec<TableError>,
 }
@@ -41,7 +47,7 @@ pub struct Verdict {
 impl Verifier {
     /// A verifier of every value of every table that is there.
     pub fn new(folder: &Path, rules: &Rules) -> Self {
-        Self { folder: folder.into(), rules: *rules, up_to: u8::MAX, sampled: false }
+        Self { folder: folder.into(), rules: *rules, up_to: u8::MAX, sampled: false, memory: None }
     }
 
     /// Checks only the tables with at most so many men a side.
@@ -56,18 +62,35 @@ impl Verifier {
         Self { sampled: true, ..self }
     }
 
+    /// As [`Builder::memory`](crate::Builder::memory).
+    #[must_use]
+    pub fn memory(self, bytes: u64) -> Self {
+        Self { memory: Some(bytes), ..self }
+    }
+
     /// Runs the checks.
     ///
     /// # Errors
-    /// If memory or scratch disk run out. Bad tables are in the verdict.
+    /// If memory or scratch disk do not suffice. Bad tables are in the verdict.
     pub fn run(&self, progress: &(dyn Fn(Progress) + Sync)) -> Result<Verdict, BuildError> {
-        let tables = Tables::open(&self.folder, &self.rules);
-        let mut verdict = Verdict::default();
+        let Self { folder, rules, memory, .. } = self;
+        let tables = Tables::open(folder, rules);
+        let present: BTreeSet<_> =
+            tables.files().filter(|it| it.most_men() <= self.up_to).collect();
+        let mut verdict =
+            Verdict { missing: graph::needs(rules, present.clone()), ..Verdict::default() };
+        verdict.missing.retain(|material| !present.contains(material));
+        if !self.sampled {
+            let checkable = present.iter().copied().filter(|&it| can_check(it, &present));
+            let mut forecast = Forecast::of(rules, &Plan::checking(checkable.collect()), *memory);
+            forecast.disk = 0;
+            forecast.check(folder)?;
+        }
         let mut whole = BTreeSet::new();
-        for material in tables.files().filter(|material| material.most_men() <= self.up_to) {
-            match self.open(material).and_then(|table| packing::check_hash(&table)) {
+        for material in present {
+            match self.open(material).and_then(|table| packing::check_hash(table.file())) {
                 Ok(()) => drop(whole.insert(material)),
-                Err(fault) => verdict.faults.push(fault),
+                Err(fault) => verdict.faults.push(fault.of(material)),
             }
         }
         let (mut sound, unchecked): (BTreeSet<_>, BTreeSet<_>) =
@@ -76,7 +99,8 @@ impl Verifier {
 
         if !self.sampled {
             let plan = Plan::checking(sound.clone());
-            let job = Job { folder: &self.folder, rules: &self.rules, plan: &plan, progress };
+            let job =
+                Job { folder, rules, plan: &plan, memory: *memory, progress, stop: &|| false };
             job.run(&mut |material, expected| {
                 if let Some(fault) = self.compare(material, expected)? {
                     sound.remove(&material);
@@ -86,9 +110,11 @@ impl Verifier {
             })?;
         }
         // The full check shares kernels with the builder. This one shares only the files.
+        let share =
+            memory.map_or(usize::MAX, |bytes| bytes as usize / rayon::current_num_threads());
+        let solver = || Solver::with_memory(&tables, share.min(SAMPLE_MEMORY));
         let sample = |solver: &mut Solver, material| (material, self.sample(solver, material));
-        let samples: Vec<_> =
-            sound.into_par_iter().map_init(|| Solver::new(&tables), sample).collect();
+        let samples: Vec<_> = sound.into_par_iter().map_init(solver, sample).collect();
         for (material, result) in samples {
             match result {
                 Ok(None) => verdict.sound.push(material),
@@ -117,7 +143,9 @@ impl Verifier {
             stored.par_iter().zip(expected).position_first(|(&it, &best)| it != as_stored(best));
         let reason = match differs {
             Some(index) => format!("entry {index} should be a {}", expected[index].value()),
-            None if packing::count(table.layout(), expected) == *table.counts() => return Ok(None),
+            None if packing::count(table.layout(), expected) == *table.file().counts() => {
+                return Ok(None);
+            }
             None => "the statistics in its header are not those of its values".into(),
         };
         Ok(Some(table.error(Fault::Wrong(reason))))
@@ -130,7 +158,7 @@ impl Verifier {
         material: Material,
     ) -> Result<Option<TableError>, SolveError> {
         let table = self.open(material)?;
-        let mut random = fastrand::Rng::with_seed(table.info().hash());
+        let mut random = fastrand::Rng::with_seed(table.file().hash());
         for _ in 0..if material.is_moving() { MOVING_SAMPLES } else { PLACING_SAMPLES } {
             let index = random.usize(..table.layout().entries());
             let Some(position) = table.position(&self.rules, index) else { continue };
@@ -150,7 +178,7 @@ impl Verifier {
 
 /// Whether the files are there from which a table's successors are read or worked out.
 fn can_check(material: Material, whole: &BTreeSet<Material>) -> bool {
-    let readable = |it: Material| successors(it).chain([it]).all(|file| whole.contains(&file));
+    let readable = |it: Material| reads(it).all(|file| whole.contains(&file));
     match material.is_moving() {
         true => successors(material).all(readable),
         false => Material::with_hands(0, 0, material.totals()).all(readable),

@@ -37,6 +37,7 @@ pub fn run(args: &Args, context: &Context) -> Result<()> {
     let (rules, folder, started) = (&context.rules, &context.folder, Instant::now());
     let builder = Builder::new(folder, rules);
     let builder = args.up_to.into_iter().fold(builder, Builder::up_to);
+    let builder = context.memory.into_iter().fold(builder, Builder::memory);
     let forecast = builder.forecast();
     if rules.slides_while_placing() {
         output::note("Lasker's tables cover the positions in which both hands are empty.");

@@ -3,6 +3,7 @@
 mod build;
 mod find;
 mod stats;
+mod upgrade;
 mod verify;
 
 use std::path::PathBuf;
@@ -11,6 +12,7 @@ use std::time::Duration;
 use anyhow::{Context as _, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use merels_retro::Progress;
+use merels_tables::TableError;
 
 use crate::context::Context;
 
@@ -38,6 +40,7 @@ enum Command {
     Stats(stats::Args),
     Verify(verify::Args),
     Find(find::Args),
+    Upgrade(upgrade::Args),
     /// Remake the built-in opening values, from whole builds of merels and standard
     #[command(after_help = OPENINGS_EXAMPLES)]
     Openings {
@@ -52,6 +55,7 @@ pub fn run(args: &Args, context: &Context) -> Result<()> {
         Command::Stats(args) => stats::run(args, context),
         Command::Verify(args) => verify::run(args, context),
         Command::Find(args) => find::run(args, context),
+        Command::Upgrade(_) => upgrade::run(context),
         Command::Openings { file } => {
             let bundle = merels_retro::bundle_openings(&context.folder)?;
             std::fs::write(file, bundle).with_context(|| format!("cannot write {}", file.display()))
@@ -91,4 +95,9 @@ fn size(bytes: u64) -> String {
 
 fn tables(count: usize) -> String {
     format!("{count} table{}", if count == 1 { "" } else { "s" })
+}
+
+/// The files that some errors name.
+fn paths(faults: &[TableError]) -> Vec<String> {
+    faults.iter().map(|fault| fault.path().to_string_lossy().into()).collect()
 }

@@ -1,6 +1,7 @@
 //! `merels db stats`.
 
 use anyhow::Result;
+use merels_core::Rules;
 use merels_tables::{Material, TableInfo, Tables};
 use serde::Serialize;
 
@@ -27,12 +28,13 @@ pub struct Args {
     #[arg(long)]
     histogram: bool,
     /// The tables of the placing phase, in place of those of the moving phase
-    #[arg(long, conflicts_with = "table")]
+    #[arg(long)]
     placing: bool,
 }
 
 #[derive(Serialize)]
 struct Row {
+    rules: String,
     table: String,
     wins: u64,
     draws: u64,
@@ -41,7 +43,9 @@ struct Row {
     longest_loss: Option<u16>,
     bytes: u64,
     entries: u64,
+    format: u32,
     hash: String,
+    game_hash: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     histogram: Option<Vec<Distance>>,
 }
@@ -54,13 +58,14 @@ struct Distance {
 }
 
 impl Row {
-    fn new(info: &TableInfo, histogram: bool) -> Self {
+    fn new(info: &TableInfo, histogram: bool, rules: &Rules, game_hash: u64) -> Self {
         let distances = info.histogram().map(|(value, positions)| Distance {
             value: value.word(),
             plies: value.plies(),
             positions,
         });
         Self {
+            rules: rules.to_string(),
             table: info.material().to_string(),
             wins: info.wins(),
             draws: info.draws(),
@@ -69,7 +74,9 @@ impl Row {
             longest_loss: info.longest_loss(),
             bytes: info.bytes(),
             entries: info.entries(),
+            format: info.format(),
             hash: format!("{:016x}", info.hash()),
+            game_hash: format!("{game_hash:016x}"),
             histogram: histogram.then(|| distances.collect()),
         }
     }
@@ -90,10 +97,11 @@ pub fn run(args: &Args, context: &Context) -> Result<()> {
         output::note(format_args!("{folder} has no such tables for {rules}; {mend}."));
         return Ok(());
     }
+    let hash = all.iter().map(TableInfo::hash).fold(0, u64::wrapping_add);
     if context.json {
         return shown
             .iter()
-            .try_for_each(|info| output::print_json(&Row::new(info, args.histogram)));
+            .try_for_each(|info| output::print_json(&Row::new(info, args.histogram, rules, hash)));
     }
 
     output::print(format_args!("{rules}, in {folder}"))?;
@@ -114,12 +122,17 @@ pub fn run(args: &Args, context: &Context) -> Result<()> {
     }
     let moving = all.iter().filter(|info| info.material().is_moving()).count();
     output::print(format_args!(
-        "In all: {} of the moving phase and {} of the placing phase, {}. Hash of the values: {:016x}",
+        "In all: {} of the moving phase and {} of the placing phase, {}. Hash of the values: {hash:016x}",
         super::tables(moving),
         all.len() - moving,
         size(all.iter().map(TableInfo::bytes).sum()),
-        all.iter().map(TableInfo::hash).fold(0, u64::wrapping_add),
-    ))
+    ))?;
+    if tables.are_outdated() {
+        output::note(
+            "Some have an old format. `merels db upgrade` makes them far quicker to read.",
+        );
+    }
+    Ok(())
 }
 
 fn print_histogram(info: &TableInfo) -> Result<()> {

@@ -30,21 +30,26 @@ pub fn run(args: &Args, context: &Context) -> Result<()> {
     let (rules, folder) = (&context.rules, &context.folder);
     let verifier = args.up_to.into_iter().fold(Verifier::new(folder, rules), Verifier::up_to);
     let verifier = if args.quick { verifier.sampled() } else { verifier };
+    let verifier = context.memory.into_iter().fold(verifier, Verifier::memory);
+    let all = Tables::open(folder, rules);
+    let mend = |up_to| all.build_command(up_to);
+    ensure!(
+        all.files().any(|table| args.up_to.is_none_or(|men| table.most_men() <= men)),
+        "{} has no tables to check for {rules}; `{}` builds them",
+        folder.display(),
+        mend(args.up_to)
+    );
     let verdict = verifier.run(&super::progress_bar())?;
 
     let names = |list: &[Material]| list.iter().map(Material::to_string).collect::<Vec<_>>();
-    let all = Tables::open(folder, rules);
     if context.json {
-        let bad: Vec<_> = verdict.faults.iter().map(|it| it.path().to_string_lossy()).collect();
         output::print_json(&json!({
             "rules": rules.to_string(),
             "sound": names(&verdict.sound),
             "unchecked": names(&verdict.unchecked),
-            "bad": bad,
+            "missing": names(&verdict.missing),
+            "bad": super::paths(&verdict.faults),
         }))?;
-    } else if all.is_empty() {
-        let (folder, mend) = (folder.display(), all.build_command(args.up_to));
-        output::note(format_args!("{folder} has no tables for {rules}; `{mend}` builds them."));
     } else {
         let values = if args.quick { "a sample of the values" } else { "every value" };
         let sound = tables(verdict.sound.len());
@@ -57,8 +62,16 @@ pub fn run(args: &Args, context: &Context) -> Result<()> {
             ))?;
         }
     }
-    let bad = verdict.faults.len();
+    let (bad, missing) = (verdict.faults.len(), &verdict.missing);
     verdict.faults.into_iter().for_each(|fault| output::error(&fault.into()));
+    let is_moving = missing.iter().all(|table| table.is_moving());
+    ensure!(
+        missing.is_empty(),
+        "other tables depend on {}, which {} lacks; `{}` builds what is missing",
+        names(missing).join(", "),
+        folder.display(),
+        mend(missing.iter().map(|table| table.most_men()).max().filter(|_| is_moving))
+    );
     ensure!(bad == 0, "{} failed", tables(bad));
     Ok(())
 }

@@ -66,7 +66,7 @@ fn the_portable_code_writes_the_same_bytes() {
 #[test]
 fn verify_names_a_damaged_table_and_build_mends_it() {
     let folder = built_six();
-    let (whole, path) = (tables(folder.path()), folder.path().join("five/5v4.table"));
+    let (whole, path) = (tables(folder.path()), folder.path().join("five/5v4.values"));
     let mut bytes = fs::read(&path).unwrap();
     *bytes.last_mut().unwrap() ^= 4;
     fs::write(&path, bytes).unwrap();
@@ -74,7 +74,7 @@ fn verify_names_a_damaged_table_and_build_mends_it() {
     let verified = bare(&["db", "verify", "--rules", "six"], folder.path()).output().unwrap();
     assert_eq!(verified.status.code(), Some(1));
     let message = text(&verified.stderr);
-    assert!(message.contains("5v4.table is damaged") && message.contains("db build"), "{message}");
+    assert!(message.contains("5v4.values is damaged") && message.contains("db build"), "{message}");
     assert!(build_six(folder.path()).status().unwrap().success());
     assert!(tables(folder.path()) == whole);
 }
@@ -99,4 +99,52 @@ fn stats_and_find_agree() {
     assert!(longest.ends_with("\twin\t25\n"), "{longest}");
     assert_eq!(answer(&["solve", longest.split('\t').next().unwrap(), "--rules", "five"]), longest);
     assert!(refusal(&["db", "find", "6v200", "--rules", "five"]).contains("no table 6v200"));
+}
+
+#[test]
+fn verify_fails_where_tables_are_missing() {
+    let folder = built_six();
+    let verify = |folder: &Path| {
+        let output = bare(&["db", "verify", "--quick", "--rules", "six"], folder).output().unwrap();
+        (output.status.code(), text(&output.stderr).to_owned())
+    };
+    assert_eq!(verify(folder.path()).0, Some(0));
+    for empty in ["nowhere", "five"] {
+        let (status, message) = verify(&folder.path().join(empty));
+        assert!(status == Some(1) && message.contains("no tables to check"), "{message}");
+    }
+    for table in ["2+4v2+4", "6v6", "3v3"] {
+        fs::remove_file(folder.path().join(format!("five/{table}.values"))).unwrap();
+        let (status, message) = verify(folder.path());
+        assert!(status == Some(1) && message.contains(&format!("depend on {table}")), "{message}");
+    }
+}
+
+#[test]
+fn upgrade_converts_the_tables_of_every_game() {
+    let (folder, old) = (tempfile::tempdir().unwrap(), "../../tools/retro/tests/format-1");
+    fs::create_dir(folder.path().join("five")).unwrap();
+    let table = "five/3v3.table";
+    fs::copy(
+        Path::new(env!("CARGO_MANIFEST_DIR")).join(old).join(table),
+        folder.path().join(table),
+    )
+    .unwrap();
+    let run =
+        |words: &[&str]| text(&bare(words, folder.path()).output().unwrap().stdout).to_owned();
+    let before = run(&["db", "stats", "--rules", "five"]);
+    assert!(run(&["db", "upgrade"]).starts_with("Upgraded 1 table"));
+    assert_eq!(Vec::from_iter(tables(folder.path()).into_keys()), ["3v3.values"]);
+    assert_eq!(
+        run(&["db", "stats", "--rules", "five"]).rsplit(' ').next(),
+        before.rsplit(' ').next()
+    );
+}
+
+#[test]
+fn stats_name_the_rules_and_their_hash() {
+    let row = json(&["db", "stats", "--placing", "--histogram", "0+3v1+3", "--rules", "five"]);
+    assert_eq!([&row["rules"], &row["table"]], ["five", "0+3v1+3"]);
+    let summary = answer(&["db", "stats", "--rules", "five"]);
+    assert!(summary.trim().ends_with(row["game_hash"].as_str().unwrap()));
 }

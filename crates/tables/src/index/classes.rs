@@ -6,7 +6,7 @@
 
 use std::sync::OnceLock;
 
-use merels_core::{Board, Points};
+use merels_core::{Board, Points, Symmetry, cpu};
 
 /// Where a set of men stands among the classes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -43,6 +43,8 @@ struct Orbits {
     high: Vec<(u16, u8)>,
     /// By that number, then by the lowest byte.
     low: Box<[[Low; 256]; 256]>,
+    /// By that number, then by their size: the low bits of leaders, in order.
+    low_leaders: Vec<[Vec<u8>; 9]>,
 }
 
 fn filled<T: Copy, const N: usize>(entry: T) -> Box<[T; N]> {
@@ -51,48 +53,61 @@ fn filled<T: Copy, const N: usize>(entry: T) -> Box<[T; N]> {
 
 impl Orbits {
     fn derive(board: &Board) -> Self {
-        let (low_bits, mut low) = (board.points().len() - 16, filled([Low::default(); 256]));
-        let mut numbers: Vec<Option<u8>> = vec![None; 1 << 16];
-        let mut candidate_sets = 0;
-        let high = (0..1 << 16).map(|top| {
-            let (leader, candidates) = least_image(board, top << low_bits, u16::MAX);
-            let number = *numbers[usize::from(candidates)].get_or_insert_with(|| {
-                low[usize::from(candidate_sets)] = low_table(board, low_bits, candidates);
-                candidate_sets += 1;
-                candidate_sets - 1
-            });
-            ((leader >> low_bits) as u16, number)
-        });
-        Self { low_bits, high: high.collect(), low }
-    }
-}
+        let (low_bits, symmetries) = (board.points().len() - 16, board.symmetries());
+        let undoes = |one: &Symmetry, other: &Symmetry| {
+            board.points().all(|point| one.point(other.point(point)) == point)
+        };
+        let inverse = |other| symmetries.iter().position(|one| undoes(one, other));
+        let inverses: Vec<usize> = symmetries.iter().filter_map(inverse).collect();
 
-/// The least image of `set` under the `candidates`, and which of them give it.
-fn least_image(board: &Board, set: u32, candidates: u16) -> (u32, u16) {
-    let mut images = [u32::MAX; 16];
-    for (index, symmetry) in board.symmetries().iter().enumerate() {
-        if candidates >> index & 1 != 0 {
-            images[index] = symmetry.points(Points::from_bits(set)).bits();
+        // Every process pays for this, so each class is met only once: at its least member.
+        let mut tops = vec![(0, 0u16); 1 << 16];
+        for least in 0..=u16::MAX {
+            if tops[usize::from(least)].1 == 0 {
+                for (symmetry, inverse) in symmetries.iter().zip(&inverses) {
+                    let image = symmetry.points(Points::from_bits(u32::from(least) << low_bits));
+                    let top = &mut tops[image.bits() as usize >> low_bits];
+                    *top = (least, top.1 | 1 << inverse);
+                }
+            }
         }
+        let images: [[u8; 16]; 256] = std::array::from_fn(|byte| {
+            let set = Points::from_bits(byte as u32 % (1 << low_bits));
+            std::array::from_fn(|it| symmetries[it % symmetries.len()].points(set).bits() as u8)
+        });
+        let (mut low, mut low_leaders) = (filled([Low::default(); 256]), Vec::new());
+        let mut numbers: Vec<Option<u8>> = vec![None; 1 << 16];
+        let high = tops.into_iter().map(|(least, candidates)| {
+            let number = *numbers[usize::from(candidates)].get_or_insert_with(|| {
+                let (number, leaders) =
+                    (low_leaders.len(), low_leaders.push_mut(Default::default()));
+                low[number] = low_table(&images, candidates, leaders);
+                number as u8
+            });
+            (least, number)
+        });
+        Self { low_bits, high: high.collect(), low, low_leaders }
     }
-    let least = images.into_iter().fold(u32::MAX, u32::min);
-    (least, (0..16).fold(0, |bits, index| bits | u16::from(images[index] == least) << index))
 }
 
-fn low_table(board: &Board, low_bits: usize, candidates: u16) -> [Low; 256] {
-    let least: [(u32, u16); 256] =
-        std::array::from_fn(|byte| least_image(board, byte as u32 % (1 << low_bits), candidates));
-    let mut is_leader = [false; 256];
-    least.iter().for_each(|&(leader, _)| is_leader[leader as usize] = true);
-    let (mut offsets, mut leaders_by_size) = ([0; 256], [0; 9]);
-    for leader in (0..256usize).filter(|&set| is_leader[set]) {
-        offsets[leader] = leaders_by_size[leader.count_ones() as usize];
-        leaders_by_size[leader.count_ones() as usize] += 1;
+/// What the `candidates` make of each lowest byte, given its `images`. Lists the `leaders` too.
+fn low_table(images: &[[u8; 16]; 256], candidates: u16, leaders: &mut [Vec<u8>; 9]) -> [Low; 256] {
+    let least = images.each_ref().map(|images| {
+        let leader = Orbit::members(candidates).map(|it| images[it]).fold(u8::MAX, u8::min);
+        let giving = Orbit::members(candidates).filter(|&it| images[it] == leader);
+        (usize::from(leader), giving.fold(0u16, |bits, it| bits | 1 << it))
+    });
+    let (mut is_leader, mut offsets) = ([false; 256], [0; 256]);
+    least.iter().for_each(|&(leader, _)| is_leader[leader] = true);
+    for leader in (0..=u8::MAX).filter(|&set| is_leader[usize::from(set)]) {
+        let of_its_size = &mut leaders[leader.count_ones() as usize];
+        offsets[usize::from(leader)] = of_its_size.len() as u8;
+        of_its_size.push(leader);
     }
     least.map(|(leader, symmetries)| Low {
         symmetries,
         symmetry: symmetries.trailing_zeros() as u8,
-        offset: offsets[leader as usize],
+        offset: offsets[leader],
     })
 }
 
@@ -123,15 +138,15 @@ impl Classes {
         let (low_bits, low) = (orbits.low_bits, &*orbits.low);
         let (mut high, mut leaders) = (filled(0), Vec::new());
         for (top, &(least, candidates)) in orbits.high.iter().enumerate() {
-            let is_least = usize::from(least) == top;
-            let first = if is_least { leaders.len() as u32 } else { high[usize::from(least)] >> 8 };
-            high[top] = first << 8 | u32::from(candidates);
-            if is_least && let Some(low_men) = men.checked_sub(top.count_ones() as usize) {
-                // A leader is its own image, under the identity.
-                let own = super::subsets(low_bits, low_men)
-                    .filter(|&set| low[usize::from(candidates)][set as usize].symmetry == 0);
-                leaders.extend(own.map(|set| Points::from_bits((top as u32) << low_bits | set)));
+            if usize::from(least) != top {
+                high[top] = high[usize::from(least)] & !255 | u32::from(candidates);
+                continue;
             }
+            high[top] = (leaders.len() as u32) << 8 | u32::from(candidates);
+            let low_men = men.wrapping_sub(top.count_ones() as usize);
+            let lows = orbits.low_leaders[usize::from(candidates)].get(low_men);
+            let leader = |&low: &u8| Points::from_bits((top as u32) << low_bits | u32::from(low));
+            leaders.extend(lows.map_or(&[][..], Vec::as_slice).iter().map(leader));
         }
         Self { low_bits, high: Box::leak(high), low, leaders: leaders.leak() }
     }
@@ -140,6 +155,12 @@ impl Classes {
     #[inline(always)]
     pub fn leaders(self) -> &'static [Points] {
         self.leaders
+    }
+
+    /// Asks for the one part of [`Classes::orbit`] that a jumble of tables pushes out of the cache.
+    #[inline(always)]
+    pub fn prefetch(self, men: Points) {
+        cpu::prefetch(&self.high[usize::from((men.bits() >> self.low_bits) as u16)]);
     }
 
     /// The class of a set with the right number of men.
@@ -164,11 +185,14 @@ mod tests {
     fn orbits_agree_with_trying_every_symmetry() {
         for (board, men) in [(Board::five(), 6), (Board::seven(), 7), (Board::twelve(), 5)] {
             let classes = Classes::of(board, men);
-            assert!(classes.leaders().is_sorted());
+            assert!(classes.leaders().is_sorted_by(|one, next| one < next));
             for set in subsets(board.points().len(), men) {
                 let orbit = classes.orbit(Points::from_bits(set));
                 let leader = classes.leaders()[orbit.class];
-                assert_eq!((leader.bits(), orbit.symmetries), least_image(board, set, !0));
+                let images = board.symmetries().iter().map(|it| it.points(Points::from_bits(set)));
+                let giving =
+                    images.clone().rev().fold(0, |bits, it| bits << 1 | u16::from(it == leader));
+                assert_eq!((Some(leader), orbit.symmetries), (images.min(), giving));
             }
         }
     }

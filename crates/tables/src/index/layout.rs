@@ -176,10 +176,14 @@ impl Layout {
     /// The block with this number.
     #[inline(always)]
     pub fn block(&self, number: usize) -> Block {
-        if let Some(barred) = &self.barred {
-            return barred.blocks[number];
+        match &self.barred {
+            Some(barred) => barred.blocks[number],
+            None => self.open_block(number, self.classes.leaders()[number]),
         }
-        let men = self.classes.leaders()[number];
+    }
+
+    #[inline(always)]
+    fn open_block(&self, number: usize, men: Points) -> Block {
         Block {
             men,
             bar: None,
@@ -205,10 +209,13 @@ impl Layout {
     #[inline(always)]
     pub fn locate(&self, fixed: &Army) -> Option<(Block, usize)> {
         let orbit = self.classes.orbit(fixed.men);
+        let symmetry = &self.board.symmetries()[orbit.symmetry];
         let block = match fixed.bar {
+            // To work the leader out is quicker than to fetch it.
+            None if !self.has_bars() => self.open_block(orbit.class, symmetry.points(fixed.men)),
             None => self.block(orbit.class),
             Some(bar) => {
-                let bar = Some(bar.mapped(&self.board.symmetries()[orbit.symmetry]));
+                let bar = Some(bar.mapped(symmetry));
                 *self.barred_blocks(orbit.class).find(|(_, block)| block.bar == bar)?.1
             }
         };

@@ -100,15 +100,17 @@ pub(super) struct Bounds {
     /// While it doubles: two buckets in place of each of the first `buckets`.
     halves: Vec<Bucket>,
     stored: usize,
-}
-
-impl Default for Bounds {
-    fn default() -> Self {
-        Self { buckets: vec![Bucket::default(); BUCKETS[0]], halves: Vec::new(), stored: 0 }
-    }
+    most_buckets: usize,
 }
 
 impl Bounds {
+    /// A table that grows to at most so many bytes, both halves of a doubling counted.
+    pub(super) fn new(bytes: usize) -> Self {
+        let most_buckets = (bytes / size_of::<Bucket>() / 3 * 2).min(BUCKETS[1]);
+        let buckets = vec![Bucket::default(); BUCKETS[0]];
+        Self { buckets, halves: Vec::new(), stored: 0, most_buckets }
+    }
+
     pub(super) fn get(&self, key: &Key) -> Known {
         self.entry(key).map_or(Known::NOTHING, |entry| Known {
             lower: value(entry.bounds[0]),
@@ -131,7 +133,7 @@ impl Bounds {
 
     pub(super) fn put(&mut self, key: &Key, known: Known) {
         self.stored += 1;
-        if self.stored > self.buckets.len() && self.buckets.len() < BUCKETS[1] {
+        if self.stored > self.buckets.len() && 2 * self.buckets.len() <= self.most_buckets {
             (0..SPLITS).for_each(|_| self.split_next());
         }
         self.bucket_mut(key.bits).insert(Entry {
@@ -175,7 +177,7 @@ mod tests {
 
     #[test]
     fn doubling_loses_nothing() {
-        let (board, mut bounds) = (Board::nine(), Bounds::default());
+        let (board, mut bounds) = (Board::nine(), Bounds::new(usize::MAX));
         let key = |bits| Key { bits, symmetry: &board.symmetries()[0], board };
         // Its hands are the fullest, so no other key displaces it.
         let (costly, value) = (key(0x99 << 56), Value::Win(17));
@@ -185,5 +187,16 @@ mod tests {
             assert_eq!([bounds.upper(&costly), bounds.upper(&key(bits))], [value, Value::Draw]);
         }
         assert_eq!(bounds.buckets.len(), 8 * BUCKETS[0]);
+    }
+
+    #[test]
+    fn it_never_outgrows_its_memory() {
+        let (board, mut bounds) = (Board::nine(), Bounds::new(1 << 20));
+        for bits in 1..200_000 {
+            bounds.put(&Key { bits, symmetry: &board.symmetries()[0], board }, Known::NOTHING);
+            let buckets = bounds.buckets.capacity() + bounds.halves.capacity();
+            assert!(buckets * size_of::<Bucket>() <= 1 << 20);
+        }
+        assert_eq!(bounds.buckets.len() * size_of::<Bucket>(), 1 << 19);
     }
 }

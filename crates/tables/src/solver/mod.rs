@@ -13,8 +13,8 @@ use merels_core::{Move, Position, Rules, Value};
 use self::bounds::{Bounds, Key, Known};
 use crate::{Material, Prober, SolveError, Tables};
 
-/// The memory for unpacked pieces. Proving the start without opening tables fills most of it.
-const CACHE: usize = 1 << 30;
+/// Enough to prove the start without opening tables at full speed.
+const DEFAULT_MEMORY: usize = 1 << 30;
 /// The nodes after which a set-up that no game reaches is given up.
 const SET_UP_NODES: u64 = 20_000_000;
 /// The nodes between two looks at the clock. Each may have to unpack a piece for every move.
@@ -38,12 +38,18 @@ pub struct Solver {
 }
 
 impl Solver {
-    /// A solver over these tables.
+    /// A solver over these tables, which takes up to a gibibyte as it needs it.
     pub fn new(tables: &Tables) -> Self {
+        Self::with_memory(tables, DEFAULT_MEMORY)
+    }
+
+    /// A solver that keeps at most so many bytes: its proofs, and a cache for tables of format 1.
+    pub fn with_memory(tables: &Tables, bytes: usize) -> Self {
+        let cache = if tables.are_outdated() { bytes / 4 * 3 } else { 0 };
         Self {
             rules: *tables.rules(),
-            prober: Prober::with_cache(tables, CACHE),
-            bounds: Bounds::default(),
+            prober: Prober::with_cache(tables, cache),
+            bounds: Bounds::new(bytes - cache),
             killers: [None; _],
             nodes: 0,
             table_hits: 0,
@@ -79,6 +85,7 @@ impl Solver {
     /// # Errors
     /// If a table is missing or damaged, or the position is of a kind that cannot be solved.
     pub fn solve(&mut self, position: &Position) -> Result<Value, SolveError> {
+        self.begin(position)?;
         if let Some(value) = position.final_value(&self.rules) {
             return Ok(value);
         }
@@ -86,7 +93,6 @@ impl Solver {
             self.table_hits += 1;
             return Ok(value);
         }
-        self.begin(position)?;
         // Each test asks "at least this much?", and its answer is the next guess.
         let (mut lower, mut upper, mut guess) = (Value::Loss(0), Value::Win(1), Value::Draw);
         while lower < upper {
@@ -102,6 +108,7 @@ impl Solver {
     /// # Errors
     /// As [`Solver::solve`].
     pub fn move_values(&mut self, position: &Position) -> Result<Vec<(Move, Value)>, SolveError> {
+        self.begin(position)?;
         let mut values = Vec::new();
         for played in position.moves(&self.rules) {
             let reply = self.solve(&position.play_unchecked(played, &self.rules))?;
@@ -163,10 +170,14 @@ impl Solver {
 
     fn begin(&mut self, position: &Position) -> Result<(), SolveError> {
         self.root = Material::of(position);
-        if self.rules.slides_while_placing() && !self.root.is_moving() {
+        if !position.is_on(self.rules.board()) {
+            return Err(SolveError::OtherBoard(self.rules));
+        }
+        let is_mixed = self.rules.slides_while_placing() && !self.root.is_moving();
+        if is_mixed && position.final_value(&self.rules).is_none() {
             return Err(SolveError::MixedPhase);
         }
-        let reachable = self.root.has_table(&self.rules);
+        let reachable = self.root.is_reachable(&self.rules);
         self.node_limit = if reachable { u64::MAX } else { self.nodes + SET_UP_NODES };
         Ok(())
     }
@@ -260,8 +271,8 @@ impl Solver {
 
     fn missing(&self, material: Material) -> SolveError {
         let whole_game = !self.root.is_moving() && self.root.most_men() == self.rules.men();
-        let command = self.tables().build_command((!whole_game).then(|| self.root.most_men()));
-        SolveError::Missing { material, command }
+        let up_to = (!whole_game).then(|| self.root.most_men());
+        SolveError::Missing { material, up_to, command: self.tables().build_command(up_to) }
     }
 }
 

@@ -13,6 +13,7 @@ use rayon::prelude::*;
 
 use super::Frame;
 use crate::BuildError;
+use crate::watch::Watch;
 
 /// A run of blocks, which one thread owns for a level.
 pub(super) trait Chunk: Send {
@@ -62,7 +63,7 @@ impl Outbox {
 pub(super) fn run<C: Chunk>(
     frames: &[Frame],
     tables: &mut [Vec<C>],
-    report: &(dyn Fn(f64) + Sync),
+    watch: Watch<'_>,
 ) -> Result<(), BuildError> {
     // By thread, then by the table that the letters go to.
     let mail = || -> Vec<Vec<Outbox>> {
@@ -94,6 +95,7 @@ pub(super) fn run<C: Chunk>(
             while let Some((table, number, task)) =
                 tasks.get(next_task.fetch_add(1, Ordering::Relaxed))
             {
+                watch.go_on()?;
                 let chunk = &mut **task.lock().expect("no thread panicked");
                 letters.clear();
                 letters.extend(arriving.iter().map(|outboxes| &*outboxes[*table].0[*number]));
@@ -104,10 +106,14 @@ pub(super) fn run<C: Chunk>(
                     &mut outboxes[frames.len() - 1 - table],
                 );
             }
-            solved
+            Ok(solved)
         };
-        let solved: usize =
-            leaving.par_iter_mut().zip(&mut scratches).with_max_len(1).map(work).sum();
+        let solved = leaving
+            .par_iter_mut()
+            .zip(&mut scratches)
+            .with_max_len(1)
+            .map(work)
+            .sum::<Result<usize, BuildError>>()?;
         if usize::from(plies) > Grade::MAX_PLIES
             && (solved > 0 || scheduled > usize::from(plies) + 1)
         {
@@ -117,7 +123,7 @@ pub(super) fn run<C: Chunk>(
             break;
         }
         total += solved;
-        report(total as f64 / entries as f64);
+        (watch.report)(total as f64 / entries as f64);
         std::mem::swap(&mut arriving, &mut leaving);
     }
     Ok(())

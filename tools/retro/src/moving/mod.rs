@@ -24,20 +24,21 @@ use merels_tables::raw::{Block, Grade, Layout, subsets};
 use self::edges::Edges;
 use crate::BuildError;
 use crate::grades::Grades;
+use crate::watch::Watch;
 
 /// Solves a table and its twin, or a table that is its own. `smaller` holds, for each, the table
-/// after a capture. All are in their files' order. `report` hears the share solved so far.
+/// after a capture. All are in their files' order. `watch` hears the share solved so far.
 pub(crate) fn solve(
     cpu: impl Bits,
     frames: &[Frame],
     smaller: Vec<Option<Arc<Grades>>>,
-    report: &(dyn Fn(f64) + Sync),
+    watch: Watch<'_>,
 ) -> Result<Vec<Grades>, BuildError> {
     // Counters take about three times the work, but a thread can own a single block of them.
     let few_tiles = |frame: &Frame| 4 * bitmaps::tiles(frame) < rayon::current_num_threads();
     match frames[0].layout.has_bars() || frames.iter().any(few_tiles) {
-        false => bitmaps::solve(cpu, frames, smaller, report),
-        true => counters::solve(cpu, frames, smaller, report),
+        false => bitmaps::solve(cpu, frames, smaller, watch),
+        true => counters::solve(cpu, frames, smaller, watch),
     }
 }
 
@@ -50,9 +51,10 @@ pub(crate) fn look_ahead(
     frame: &Frame,
     twin: &[Grade],
     smaller: Option<&[Grade]>,
+    watch: Watch<'_>,
 ) -> Result<Grades, BuildError> {
     match frame.layout.has_bars() {
-        false => bitmaps::look_ahead(cpu, frame, twin, smaller),
+        false => bitmaps::look_ahead(cpu, frame, twin, smaller, watch),
         true => counters::look_ahead(cpu, frame, twin, smaller),
     }
 }

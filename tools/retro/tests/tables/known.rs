@@ -68,17 +68,20 @@ fn what_cannot_be_solved_is_refused_with_the_reason() {
     let mut solver = Solver::new(&Tables::open(folder.path(), &rules));
     let mut error = |text| solver.solve(&Position::parse(text, &rules).unwrap()).unwrap_err();
     assert!(matches!(error("a1,d1/a7,b4,d7 w 1 0"), SolveError::MixedPhase));
-    let missing = error("a1,d1,d2,d3,f4/a7,b4,d7 w 0 0").to_string();
-    assert!(missing.contains("5v3") && missing.contains("db build --rules lasker --up-to 5"));
+    let missing = error("a1,d1,d2,d3,f4/a7,b4,d7 w 0 0");
+    let SolveError::Missing { material, up_to, command, .. } = missing else { panic!("{missing}") };
+    assert_eq!((material, up_to), (Material::moving(5, 3), Some(5)));
+    assert!(command.contains("db build --rules lasker --up-to 5"));
 }
 
 #[test]
 fn a_table_whose_successor_is_missing_stays_unchecked() {
     let (folder, rules) = built("five", Some(4));
-    std::fs::remove_file(folder.path().join("five/3v4.table")).unwrap();
+    std::fs::remove_file(folder.path().join("five/3v4.values")).unwrap();
     let verdict = Verifier::new(folder.path(), &rules).run(&|_| {}).unwrap();
     assert_eq!(verdict.sound, [Material::moving(3, 3)]);
     assert_eq!(verdict.unchecked, [Material::moving(4, 3), Material::moving(4, 4)]);
+    assert_eq!(verdict.missing, [Material::moving(3, 4)]);
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod finding;
 mod format;
 mod known;
 mod naive;
+mod probing;
 mod resuming;
 
 use std::collections::BTreeMap;

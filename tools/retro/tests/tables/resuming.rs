@@ -1,8 +1,9 @@
 //! However a build goes, it ends with the same bytes.
 
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use merels_retro::{BuildError, Builder};
+use merels_retro::{BuildError, Builder, Verifier};
 
 use crate::{built, files};
 
@@ -31,7 +32,7 @@ fn any_missing_tables_are_made_again() {
         let (folder, rules) = built(name, None);
         let (whole, builder) = (files(folder.path()), Builder::new(folder.path(), &rules));
         for one_in in [2, 3, 6, 12] {
-            let tables = whole.keys().filter(|path| path.extension().unwrap() == "table");
+            let tables = whole.keys().filter(|path| path.extension().unwrap() == "values");
             let lost: Vec<_> = tables.filter(|_| random.usize(..one_in) == 0).collect();
             lost.iter().for_each(|path| std::fs::remove_file(folder.path().join(path)).unwrap());
             std::fs::write(folder.path().join("partial-table.tmp"), "left by a killed build")
@@ -60,6 +61,34 @@ fn what_cannot_fit_is_refused() {
     assert!(forecast.check(folder.path()).is_ok());
     assert!(matches!(memory.check(folder.path()), Err(BuildError::TooLittleMemory { .. })));
     assert!(matches!(disk.check(folder.path()), Err(BuildError::TooLittleDisk { .. })));
+}
+
+#[test]
+fn the_least_memory_that_is_accepted_spills_and_changes_no_byte() {
+    let (whole, rules) = built("six", None);
+    let folder = tempfile::tempdir().unwrap();
+    let within = |bytes| Builder::new(folder.path(), &rules).memory(bytes);
+    let Err(BuildError::TooLittleMemory { needed, .. }) = within(1).run(&|_| {}) else { panic!() };
+    assert!(within(needed).forecast().scratch > 0 && within(u64::MAX).forecast().scratch == 0);
+    within(needed).run(&|_| {}).unwrap();
+    assert!(files(folder.path()) == files(whole.path()));
+    let verified = Verifier::new(folder.path(), &rules).memory(1).run(&|_| {});
+    assert!(matches!(verified, Err(BuildError::TooLittleMemory { .. })));
+}
+
+#[test]
+fn a_stopped_build_goes_on_to_the_same_bytes() {
+    let (whole, rules) = built("six", None);
+    let folder = tempfile::tempdir().unwrap();
+    let builder = Builder::new(folder.path(), &rules);
+    for patience in [0, 100, 400] {
+        let asked = AtomicUsize::new(0);
+        let stop = || asked.fetch_add(1, Ordering::Relaxed) == patience;
+        assert!(matches!(builder.run_until(&|_| {}, &stop), Err(BuildError::Stopped)));
+    }
+    assert!((1..26).contains(&builder.forecast().tables));
+    builder.run(&|_| {}).unwrap();
+    assert!(files(folder.path()) == files(whole.path()));
 }
 
 #[cfg(target_os = "linux")]

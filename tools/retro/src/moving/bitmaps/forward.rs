@@ -14,6 +14,7 @@ use crate::grades::Grades;
 use crate::moving::Frame;
 use crate::moving::captures::Captures;
 use crate::moving::mill_rows::MillRows;
+use crate::watch::Watch;
 
 const NO_LANE: Vector = [0; LANES];
 const BEST: Vector = [Grade::BEST.0; LANES];
@@ -24,6 +25,7 @@ pub(crate) fn look_ahead(
     frame: &Frame,
     twin: &[Grade],
     smaller: Option<&[Grade]>,
+    watch: Watch<'_>,
 ) -> Result<Grades, BuildError> {
     let (layout, rows) = (&frame.layout, frame.layout.open_rows());
     let (captures, ways) = (Captures::new(frame, smaller), frame.ways());
@@ -32,7 +34,7 @@ pub(crate) fn look_ahead(
     let tiles = bytemuck::cast_slice_mut(&mut best).par_chunks_mut(rows);
     let tiles = tiles.zip(twin.par_chunks(LANES * rows)).enumerate();
     let scratch = || vec![[NO_LANE; 2]; rows];
-    tiles.for_each_init(scratch, |replies, (number, (tile, twin))| {
+    tiles.try_for_each_init(scratch, |replies, (number, (tile, twin))| {
         let blocks =
             (number * LANES..layout.blocks()).take(LANES).map(|number| layout.block(number));
         for (batch, replies) in replies.chunks_mut(BATCH).enumerate() {
@@ -62,7 +64,8 @@ pub(crate) fn look_ahead(
             #[inline(always)]
             || best_moves(cpu, frame, &edges, &mills, replies, tile),
         );
-    });
+        watch.go_on()
+    })?;
     transpose::into_blocks(cpu, &frame.turned, layout, &best)
 }
 

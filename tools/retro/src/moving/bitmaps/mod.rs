@@ -28,6 +28,7 @@ use super::schedule::{Schedule, Scheduler};
 use super::{Frame, levels};
 use crate::BuildError;
 use crate::grades::Grades;
+use crate::watch::Watch;
 
 /// Indexes the two words that a row has as a successor: after a quiet move, and after closing a mill.
 const QUIET: usize = 0;
@@ -54,17 +55,16 @@ pub(super) fn solve(
     cpu: impl Bits,
     frames: &[Frame],
     smaller: Vec<Option<Arc<Grades>>>,
-    report: &(dyn Fn(f64) + Sync),
+    watch: Watch<'_>,
 ) -> Result<Vec<Grades>, BuildError> {
     let tables = frames.par_iter().zip(smaller).map(|(frame, smaller)| {
         let captures = Captures::new(frame, smaller.as_ref().map(|grades| &grades[..]));
         let firsts = (0..frame.layout.blocks()).into_par_iter().step_by(LANES).with_max_len(1);
-        firsts
-            .map(|first| Tile::new(cpu, frame, first, schedule(cpu, frame, &captures, first)))
-            .collect()
+        let tile = |first| Tile::new(cpu, frame, first, schedule(cpu, frame, &captures, first));
+        firsts.map(|first| watch.go_on().map(|()| tile(first))).collect()
     });
-    let mut tables: Vec<Vec<_>> = tables.collect();
-    levels::run(frames, &mut tables, report)?;
+    let mut tables: Vec<Vec<_>> = tables.collect::<Result<_, _>>()?;
+    levels::run(frames, &mut tables, watch)?;
 
     // Letters reach a table in the order of the twin's file, so each table has its twin's grades.
     let write = |(frame, tiles): (&Frame, Vec<Tile<'_, _>>)| {

@@ -2,12 +2,12 @@
 
 use merels_core::Points;
 use merels_core::cpu::Bits;
-use merels_tables::raw::{Layout, Orbit, flags_to_bits};
+use merels_tables::raw::{Layout, Orbit};
 
 use super::transpose::images;
 use super::word::LANES;
 use super::{row_and_lane, spot};
-use crate::bits::bits;
+use crate::bits::{bits, flags_to_bits};
 use crate::moving::Frame;
 use crate::moving::levels::Outbox;
 
@@ -64,8 +64,7 @@ impl Senders {
                 twin.post(class as usize / LANES, letter);
             }
             // A symmetric mover's block has the position once for each image of the other side.
-            let words =
-                symmetric[..spots.len()].chunks(64).map(|flags| flags_to_bits(flags, |flag| flag));
+            let words = symmetric[..spots.len()].chunks(64).map(flags_to_bits);
             for place in
                 words.enumerate().flat_map(|(word, set)| bits(set).map(move |bit| 64 * word + bit))
             {

@@ -28,6 +28,7 @@ use super::schedule::Scheduler;
 use super::{Frame, levels};
 use crate::BuildError;
 use crate::grades::Grades;
+use crate::watch::Watch;
 
 /// What all of a table's runs share.
 struct Table<'a> {
@@ -47,7 +48,7 @@ pub(super) fn solve(
     cpu: impl Bits,
     frames: &[Frame],
     smaller: Vec<Option<Arc<Grades>>>,
-    report: &(dyn Fn(f64) + Sync),
+    watch: Watch<'_>,
 ) -> Result<Vec<Grades>, BuildError> {
     let exits = frames.iter().zip(smaller).map(|(frame, smaller)| {
         let replies = exits::replies(cpu, frame, smaller.as_ref().map(|grades| &grades[..]))?;
@@ -72,7 +73,7 @@ pub(super) fn solve(
     let runs = tables.iter().zip(cells.iter_mut().rev()).zip(&mut counts);
     let mut runs: Vec<_> =
         runs.map(|((table, cells), counts)| open(cpu, table, cells, counts)).collect();
-    levels::run(frames, &mut runs, report)?;
+    levels::run(frames, &mut runs, watch)?;
     runs.into_par_iter().flatten().for_each(Run::finish);
     Ok(cells)
 }
