@@ -40,10 +40,11 @@ impl Analyser {
     pub fn with_memory(tables: &Tables, bytes: usize) -> Self {
         let (mut searcher, mut weak) = (Searcher::new(), Searcher::new());
         searcher.set_tables(tables);
-        searcher.set_cache(bytes / 3);
+        let cache = if tables.are_outdated() { bytes / 3 } else { 0 };
+        searcher.set_cache(cache);
         weak.set_hash(WEAK_HASH);
         Self {
-            solver: Solver::new(tables),
+            solver: Solver::with_memory(tables, bytes - cache),
             searcher,
             weak,
             #[cfg(feature = "compat")]

@@ -39,11 +39,7 @@ impl Database {
     pub fn open(folder: &Path, rules: &Rules) -> Result<Self, AnalysisError> {
         let tables = Tables::open(folder, rules);
         let small = [Board::five(), Board::seven()].contains(&rules.board());
-        if !small
-            || tables.files().filter(|it| it.is_moving()).count()
-                == usize::from(rules.men() - 2).pow(2)
-                && tables.solves(&merels_core::Position::start(rules))
-        {
+        if !small || tables.is_complete() {
             return Ok(Self::of(tables));
         }
         let build = |folder: &Path| {

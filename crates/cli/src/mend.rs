@@ -48,16 +48,19 @@ fn of_cause(cause: &(dyn std::error::Error + 'static)) -> Option<String> {
 
 fn of_table(error: &TableError, rules: Option<&Rules>) -> Option<String> {
     match error.fault() {
+        _ if error.is_damage() => build("build it again", rules, error.up_to()),
         Fault::Unreadable(_) => Some("check its permissions and its disk".into()),
+        Fault::NewerFormat(_) => Some("install one, or name another folder with --db".into()),
+        Fault::Changed => Some("run this again once nothing writes to it".into()),
         // The builder replaces only a file that it can prove damaged.
-        _ => build("delete it, and build it again", rules, None),
+        _ => build("delete it, and build it again", rules, error.up_to()),
     }
 }
 
 fn of_solver(error: &SolveError) -> Option<String> {
     match error {
         SolveError::Table(error) => of_table(error, None),
-        SolveError::Missing { .. } => build("build it", None, None),
+        SolveError::Missing { up_to, .. } => build("build it", None, *up_to),
         SolveError::MixedPhase | SolveError::Unreachable => Some(ANALYZE.into()),
         _ => None,
     }
@@ -77,17 +80,13 @@ fn of_build(error: &BuildError) -> Option<String> {
         BuildError::Table(error) => return of_table(error, None),
         BuildError::Solve(error) => return of_solver(error),
         BuildError::NoSuchTable { .. } => return build("build the game's tables", None, None),
-        BuildError::Busy(_) => "run this again when it has finished",
         BuildError::TooLittleMemory { .. } => {
             "take fewer tables with --up-to, or raise any --memory"
         }
         BuildError::TooLittleDisk { .. } => {
             "choose another folder with --db, or fewer tables with --up-to"
         }
-        BuildError::Disk { .. } => {
-            "the same command goes on from the finished tables, or --db names another folder"
-        }
-        BuildError::OutOfMemory(_) => "the same command goes on from the finished tables",
+        BuildError::Disk { .. } | BuildError::Unreadable { .. } => "--db names another folder",
         _ => return None,
     };
     Some(mend.into())

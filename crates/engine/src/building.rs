@@ -88,14 +88,13 @@ impl Engine {
 
     fn builder(&self, up_to: Option<u8>) -> Result<Builder, Error> {
         let builder = Builder::new(self.folder().ok_or(Error::NoFolder)?, self.rules());
-        Ok(up_to.into_iter().fold(builder, Builder::up_to))
+        let builder = up_to.into_iter().fold(builder, Builder::up_to);
+        Ok(self.memory.into_iter().fold(builder, Builder::memory))
     }
 
     fn run(&self, builder: &Builder, progress: &(dyn Fn(Progress) + Sync)) -> Result<(), Error> {
-        if self.stop.is_stopped() || self.shelves.abandoned.is_stopped() {
-            return Err(Error::Stopped);
-        }
-        let built = self.workers()?.install(|| builder.run(progress));
+        let stop = || self.stop.is_stopped() || self.shelves.abandoned.is_stopped();
+        let built = self.workers()?.install(|| builder.run_until(progress, &stop));
         // A build that fails has still finished some tables.
         self.refresh();
         built.map_err(|error| Error::of_build(*self.rules(), error))

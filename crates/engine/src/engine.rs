@@ -1,13 +1,14 @@
 //! The handle, and what it is bound to.
 
 use std::num::NonZeroUsize;
+use std::panic::AssertUnwindSafe;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::{env, fmt, io, thread};
 
 use etcetera::base_strategy::{BaseStrategy, choose_native_strategy};
 use merels_analysis::AnalysisError;
-use merels_core::{Game, Position, Rules};
+use merels_core::{Game, Position, PositionError, Rules};
 use merels_search::{SearchError, Searcher, Stop};
 use merels_tables::TableInfo;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -30,7 +31,8 @@ pub struct Engine {
     pub(crate) memory: Option<u64>,
     pub(crate) pool: Arc<Pool>,
     threads: usize,
-    workers: Arc<OnceLock<ThreadPool>>,
+    /// A panic passes through a pool, and leaves it whole.
+    workers: Arc<OnceLock<AssertUnwindSafe<ThreadPool>>>,
     hash: Option<usize>,
     pub(crate) stop: Stop,
 }
@@ -173,10 +175,7 @@ impl Engine {
 
     /// Whether all the tables that its game needs have been built.
     pub fn is_complete(&self) -> bool {
-        let (tables, men) = (self.shelf.tables(), usize::from(self.rules.men()));
-        let moving = tables.files().filter(|material| material.is_moving()).count();
-        moving == (men - 2).pow(2)
-            && (self.rules.slides_while_placing() || tables.solves(&Position::start(&self.rules)))
+        self.shelf.tables().is_complete()
     }
 
     /// The tables that have been built, the moving phase first.
@@ -194,6 +193,9 @@ impl Engine {
 
     /// Refuses a position that these rules do not allow, before it can reach a table.
     pub(crate) fn check(&self, position: &Position) -> Result<(), Error> {
+        if !position.is_on(self.rules.board()) {
+            return Err(PositionError::OffBoard.into());
+        }
         Position::new(&self.rules, position.side(), *position.mover(), *position.waiter())?;
         Ok(())
     }
@@ -224,7 +226,7 @@ impl Engine {
         let workers = (ThreadPoolBuilder::new().num_threads(self.threads).build())
             .map_err(|cause| SearchError::Threads(self.threads, io::Error::other(cause)))
             .map_err(Error::Search)?;
-        Ok(self.workers.get_or_init(|| workers))
+        Ok(self.workers.get_or_init(|| AssertUnwindSafe(workers)))
     }
 }
 

@@ -81,6 +81,7 @@ impl Error {
     pub(crate) fn of_build(rules: Rules, error: BuildError) -> Self {
         match error {
             BuildError::Table(cause) => Self::Table { rules, cause },
+            BuildError::Stopped => Self::Stopped,
             error => Self::Build(error),
         }
     }
@@ -88,10 +89,7 @@ impl Error {
     fn of_solver(rules: Rules, error: SolveError) -> Self {
         match error {
             SolveError::Table(cause) => Self::Table { rules, cause },
-            SolveError::Missing { material, command, .. } => {
-                let men = command.split(" --up-to ").nth(1).and_then(|it| it.split(' ').next());
-                Self::Missing { rules, material, up_to: men.and_then(|men| men.parse().ok()) }
-            }
+            SolveError::Missing { material, up_to, .. } => Self::Missing { rules, material, up_to },
             SolveError::Stopped => Self::Stopped,
             error => Self::Unsolvable(error),
         }

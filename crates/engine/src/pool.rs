@@ -90,8 +90,9 @@ impl Place {
 impl Desk {
     fn new(tables: Arc<Tables>, openings: bool, bytes: usize) -> Box<Self> {
         let used = if openings { Tables::clone(&tables) } else { tables.without_openings() };
-        let analyser = Analyser::with_memory(&used, bytes / 4 * 3);
-        Box::new(Self { analyser, prober: Prober::with_cache(&used, bytes / 4), tables, openings })
+        let cache = if used.are_outdated() { bytes / 4 } else { 0 };
+        let analyser = Analyser::with_memory(&used, bytes - cache);
+        Box::new(Self { analyser, prober: Prober::with_cache(&used, cache), tables, openings })
     }
 }
 

@@ -1,7 +1,9 @@
 //! The exact values of positions. They take no account of repetitions or quiet plies.
 
+use std::cmp::Ordering;
+
 use merels_core::{Move, Position, Value};
-use merels_tables::{SolveError, Solver};
+use merels_tables::{Prober, SolveError, Solver, TableError};
 use rayon::prelude::*;
 
 use crate::{Engine, Error};
@@ -24,15 +26,13 @@ impl Engine {
     /// The [value](Engine::value) of each position, in their order. It works on all threads, and
     /// even on one it is much quicker than a loop.
     pub fn values(&self, positions: &[Position]) -> Vec<Result<Value, Error>> {
-        // If the system refuses the threads, the caller's own will do.
-        let is_shared = self.threads() > 1 && positions.len() > 1;
-        let Some(workers) = is_shared.then(|| self.workers().ok()).flatten() else {
-            return positions.chunks(LONGEST_RUN).flat_map(|run| self.value_run(run)).collect();
-        };
-        let length = positions.len().div_ceil(RUNS_A_THREAD * self.threads()).min(LONGEST_RUN);
-        workers.install(|| {
-            positions.par_chunks(length).flat_map_iter(|run| self.value_run(run)).collect()
-        })
+        self.in_runs(positions, Prober::probe_many, |value| value)
+    }
+
+    /// How each position's value compares with a draw: `Greater` is a win for the side to move.
+    /// That is quicker again than [`Engine::values`], since no distance is read.
+    pub fn outcomes(&self, positions: &[Position]) -> Vec<Result<Ordering, Error>> {
+        self.in_runs(positions, Prober::outcomes, |value| value.cmp(&Value::Draw))
     }
 
     /// The value of each legal move for the side that plays it, the best first.
@@ -78,19 +78,31 @@ impl Engine {
         self.try_at_desk(|desk| question(desk.analyser.solver(&self.stop)))
     }
 
-    /// Looks all positions up together. Those that this leaves open, and all of them if anything is
-    /// amiss, are then solved one by one, so that each has its own error.
-    fn value_run(&self, run: &[Position]) -> Vec<Result<Value, Error>> {
-        let is_sound = !self.stop.is_stopped() && run.iter().all(|it| self.check(it).is_ok());
-        let stored = is_sound.then(|| {
-            self.at_desk(|desk| {
-                run.iter().map(|it| desk.prober.probe(it).ok()).collect::<Option<Vec<_>>>()
-            })
-        });
-        let stored = stored.flatten().unwrap_or_else(|| vec![None; run.len()]);
-        let answer = |(position, stored): (_, Option<Value>)| {
-            stored.map_or_else(|| self.value(position), Ok)
+    /// Looks runs of positions up together. Those that this leaves open, and all of a run in which
+    /// anything is amiss, are then solved one by one, so that each has its own error.
+    fn in_runs<T: Copy + Send>(
+        &self,
+        positions: &[Position],
+        look_up: impl Fn(&mut Prober, &[Position]) -> Result<Vec<Option<T>>, TableError> + Sync,
+        of_value: fn(Value) -> T,
+    ) -> Vec<Result<T, Error>> {
+        let answer = |run: &[Position]| {
+            let is_sound = !self.stop.is_stopped() && run.iter().all(|it| self.check(it).is_ok());
+            let stored = is_sound.then(|| self.at_desk(|desk| look_up(&mut desk.prober, run).ok()));
+            let stored = stored.flatten().unwrap_or_else(|| vec![None; run.len()]);
+            let solve = |(position, stored): (_, Option<T>)| {
+                stored.map_or_else(|| self.value(position).map(of_value), Ok)
+            };
+            Vec::from_iter(run.iter().zip(stored).map(solve))
         };
-        run.iter().zip(stored).map(answer).collect()
+        // If the system refuses the threads, the caller's own will do.
+        let is_shared = self.threads() > 1 && positions.len() > 1;
+        let Some(workers) = is_shared.then(|| self.workers().ok()).flatten() else {
+            let mut answers = Vec::with_capacity(positions.len());
+            positions.chunks(LONGEST_RUN).for_each(|run| answers.append(&mut answer(run)));
+            return answers;
+        };
+        let length = positions.len().div_ceil(RUNS_A_THREAD * self.threads()).min(LONGEST_RUN);
+        workers.install(|| positions.par_chunks(length).flat_map_iter(answer).collect())
     }
 }

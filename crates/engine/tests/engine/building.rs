@@ -1,4 +1,4 @@
-use merels_engine::{Engine, Error, Value};
+use merels_engine::{BuildError, Engine, Error, Stop, Value};
 
 use crate::rules;
 
@@ -20,6 +20,18 @@ fn opening_writes_nothing_and_a_build_serves_every_sibling() {
     stranger.refresh();
     assert!(stranger.has_tables());
     assert!(matches!(engine.without_tables().build(None, |_| {}), Err(Error::NoFolder)));
+}
+
+#[test]
+fn a_build_is_cancelled_or_refused_and_then_goes_on() {
+    let (folder, stop) = (tempfile::tempdir().unwrap(), Stop::new());
+    let engine = Engine::open(rules("five"), &folder);
+    let stopped = engine.with_stop(&stop).build(None, |_| stop.stop());
+    assert!(matches!(stopped, Err(Error::Stopped)) && !engine.is_complete());
+    let refused = engine.with_memory(1 << 20).build(None, |_| {});
+    assert!(matches!(refused, Err(Error::Build(BuildError::TooLittleMemory { .. }))));
+    engine.prepare(|_| {}).unwrap();
+    assert!(engine.is_complete() && !engine.is_temporary() && !engine.needs_preparing());
 }
 
 #[test]

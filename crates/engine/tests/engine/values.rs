@@ -18,6 +18,8 @@ fn many_values_are_those_of_one_at_a_time_on_any_threads_and_memory() {
     for sibling in [engine.clone(), engine.with_threads(3), engine.with_memory(1 << 20)] {
         let together = sibling.values(&positions).into_iter().map(Result::unwrap);
         assert_eq!(Vec::from_iter(together), singly, "{sibling:?}");
+        let outcomes = sibling.outcomes(&positions).into_iter().map(Result::unwrap);
+        assert!(outcomes.eq(singly.iter().map(|value| value.cmp(&Value::Draw))), "{sibling:?}");
     }
     assert!(engine.with_threads(2).values(&[]).is_empty());
 }
@@ -45,6 +47,9 @@ fn each_position_of_a_batch_has_its_own_error() {
     let values = engine.values(&[foreign, start]);
     assert!(matches!(values[..], [Err(Error::Position(_)), Ok(Value::Draw)]), "{values:?}");
     assert!(!engine.solves(&foreign));
+    // The men of a small board would fit on a large one, and mean something else there.
+    let small = engine.position("a1,c1,e3/a5,b4,d4 w 0 0").unwrap();
+    assert!(matches!(engine.with_rules(rules("merels")).value(&small), Err(Error::Position(_))));
 
     let missing = engine.with_rules(rules("merels")).value(&foreign).unwrap_err();
     assert!(matches!(missing, Error::Missing { up_to: Some(3), .. }), "{missing:?}");
