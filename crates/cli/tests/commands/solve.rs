@@ -114,17 +114,22 @@ fn a_bad_table_is_named_with_its_mend() {
         bytes[at] ^= 4;
         bytes
     };
-    for (bytes, fault) in [
-        (Vec::new(), "is empty"),
-        (good[..good.len() - 1].to_vec(), "is cut short"),
-        (flipped(good.len() / 2), "is damaged"),
-        (flipped(8), "newer"),
-        (fs::read(three_men_table(&TABLES, "five")).unwrap(), "other rules"),
+    let again = "build it again with `merels db build --rules five --flying --up-to 3 --db ";
+    for (bytes, fault, mend) in [
+        (Vec::new(), "is empty", again),
+        (good[..good.len() - 1].to_vec(), "is cut short", again),
+        (flipped(good.len() / 2), "is damaged", again),
+        (flipped(8), "newer", "another folder with --db"),
+        (
+            fs::read(three_men_table(&TABLES, "five")).unwrap(),
+            "other rules",
+            "delete it, and build",
+        ),
     ] {
         fs::write(&path, bytes).unwrap();
         for command in ["solve", "analyze"] {
             let message = refusal(&[&[command, SMALL_WIN], &db[..]].concat());
-            let parts = [path.to_str().unwrap(), fault, "merels db build --rules five --flying"];
+            let parts = [path.to_str().unwrap(), fault, mend];
             assert!(parts.iter().all(|part| message.contains(part)), "{fault}: {message}");
         }
     }
