@@ -97,6 +97,11 @@ impl Note {
         self.variations.iter().map(|variation| &variation.moves[..])
     }
 
+    /// The same lines, each with the note on each of its moves, and so with its own side lines.
+    pub fn side_lines(&self) -> impl Iterator<Item = (&[Move], &[Note])> {
+        self.variations.iter().map(|variation| (&variation.moves[..], &variation.notes[..]))
+    }
+
     /// Adds a legal line in place of the move, unless the note already has it.
     pub fn add_variation(&mut self, moves: &[Move]) {
         if !moves.is_empty() && !self.variations().any(|known| known.starts_with(moves)) {

@@ -1,0 +1,253 @@
+//! Finding puzzles in games, and proving them.
+
+use std::collections::HashSet;
+
+use fastrand::Rng;
+use merels_engine::{
+    Army, Engine, Error, Game, Level, Move, Player, Position, Request, Review, Stop, Value, Verdict,
+};
+use tempfile::TempDir;
+
+use super::{Order, Puzzle};
+use crate::explanation::{keepers, same_outcome};
+use crate::mirror::identity;
+use crate::reasons::Inquiry;
+use crate::{Coach, CoachError, Kind, Phase};
+
+/// The search for one puzzle ends after so many games, or once so many blunders have not fitted.
+const MOST_GAMES: u32 = 1500;
+const MOST_MISFITS: u32 = 300;
+const MOST_PLIES: usize = 120;
+/// The games are between the levels below this one, which go wrong as people do.
+const PLAYERS: usize = 3;
+/// Tables for so many men a side are built in a moment.
+const SPARE_MEN: u8 = 4;
+/// Where no table reaches, a search may prove every move so near to the end of a game.
+const LAST_PLIES: usize = 8;
+const PROOF_NODES: u64 = 30_000;
+/// A level solves a puzzle if it does so with each of so many seeds, and so not by luck.
+const TRIES: u64 = 4;
+/// A drawn line is shown for so many plies.
+const SHORT_LINE: usize = 6;
+
+/// Sets puzzles, each position once. As an iterator it finds them in games that it plays itself,
+/// without end. The same seed and the same tables give the same puzzles.
+pub struct Setter {
+    engine: Engine,
+    order: Order,
+    dice: Rng,
+    stop: Stop,
+    seen: HashSet<(String, [Army; 2])>,
+    /// An engine of its own, with small tables, for what the other cannot look up.
+    spare: Option<(Engine, TempDir)>,
+}
+
+/// Where a mistake was made. The setter's own games must give sharp puzzles with short reasons,
+/// while a user's blunder is worth meeting again in any case.
+#[derive(Clone, Copy, PartialEq)]
+enum Origin {
+    OwnGame,
+    Record,
+}
+
+impl Coach {
+    /// A setter of such puzzles. If tables are missing, it builds small ones in a temporary folder.
+    pub fn puzzles(&self, order: Order, seed: u64) -> Setter {
+        let (engine, dice) = (self.engine.clone(), Rng::with_seed(seed));
+        Setter { engine, order, dice, stop: Stop::new(), seen: HashSet::new(), spare: None }
+    }
+}
+
+impl Iterator for Setter {
+    type Item = Result<Puzzle, CoachError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let phases = self.order.phases(self.engine.rules());
+        let mut misfits = 0;
+        for _ in 0..MOST_GAMES {
+            // A game has most of its blunders in one phase, which would crowd out the others.
+            let Some(&phase) = self.dice.choice(&phases).filter(|_| misfits < MOST_MISFITS) else {
+                break;
+            };
+            if let Some(found) = self.try_a_game(phase, &mut misfits).transpose() {
+                return Some(found);
+            }
+        }
+        Some(Err(CoachError::NoPuzzle))
+    }
+}
+
+impl Setter {
+    /// Makes it give up once this flag is raised.
+    #[must_use]
+    pub fn with_stop(self, stop: &Stop) -> Self {
+        Self { stop: stop.clone(), ..self }
+    }
+
+    /// The puzzles in the blunders of a review. One whose other moves cannot all be proved makes
+    /// none. The setter takes on the rules of the game.
+    ///
+    /// # Errors
+    /// If a table is damaged, or small ones cannot be built.
+    pub fn blunders(&mut self, review: &Review) -> Result<Vec<Puzzle>, CoachError> {
+        let (rules, mut puzzles) = (*review.record().game().rules(), Vec::new());
+        if rules != *self.engine.rules() {
+            (self.engine, self.spare) = (self.engine.with_rules(rules), None);
+        }
+        for (position, judged) in review.record().game().positions().iter().zip(review.moves()) {
+            if judged.verdict == Verdict::Blunder && self.is_wanted(position) {
+                puzzles.extend(self.set(position, judged.played, Origin::Record)?);
+            }
+        }
+        Ok(puzzles)
+    }
+
+    fn try_a_game(
+        &mut self,
+        phase: Phase,
+        misfits: &mut u32,
+    ) -> Result<Option<Puzzle>, CoachError> {
+        if self.stop.is_stopped() {
+            return Err(Error::Stopped.into());
+        }
+        let game = self.play(phase)?;
+        let (positions, moves) = (game.positions(), game.moves());
+        let is_decided = game.outcome().is_some_and(|outcome| outcome.winner().is_some());
+        let mut plies: Vec<_> = (0..moves.len()).collect();
+        self.dice.shuffle(&mut plies);
+        for ply in plies {
+            let (position, next) = (&positions[ply], &positions[ply + 1]);
+            if Phase::of(position) != phase || !self.is_wanted(position) {
+                continue;
+            }
+            let engine = self.engine_for(position)?;
+            let is_promising = match engine.solves(position) {
+                true => !same_outcome(engine.value(position)?, engine.value(next)?.before()),
+                false => is_decided && ply + LAST_PLIES >= moves.len(),
+            };
+            // Only a capture lets a side fly, and looking at every blunder would not find one in time.
+            let may_fit = self.order.theme != Some(Kind::Flying)
+                || next.mover().total() < position.waiter().total();
+            if is_promising && may_fit {
+                match self.set(position, moves[ply], Origin::OwnGame)? {
+                    Some(puzzle) => return Ok(Some(puzzle)),
+                    None => *misfits += u32::from(engine.solves(position)),
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// A game between two weak levels, as far as this phase may last.
+    fn play(&mut self, phase: Phase) -> Result<Game, Error> {
+        let players = [(); 2]
+            .map(|()| Player::new(Level::ALL[self.dice.usize(..PLAYERS)]).seed(self.dice.u64(..)));
+        let mut game = self.engine.new_game();
+        while game.moves().len() < MOST_PLIES && Phase::of(game.position()) <= phase {
+            let player = players[game.moves().len() % 2];
+            match self.engine.choose(&game, player, &Request::new(), |_| {})?.best() {
+                Some(played) => game.play(played)?,
+                None => break,
+            }
+        }
+        Ok(game)
+    }
+
+    fn is_wanted(&self, position: &Position) -> bool {
+        self.order.phase.is_none_or(|phase| phase == Phase::of(position))
+            && !self.seen.contains(&identity(position, self.engine.rules()))
+    }
+
+    fn engine_for(&mut self, position: &Position) -> Result<Engine, CoachError> {
+        if self.engine.solves(position) {
+            return Ok(self.engine.clone());
+        }
+        if let Some((spare, _)) = &self.spare {
+            return Ok(spare.clone());
+        }
+        let folder = TempDir::with_prefix("merels-").map_err(CoachError::NoScratch)?;
+        let spare = Engine::open(*self.engine.rules(), &folder).with_threads(self.engine.threads());
+        spare.with_stop(&self.stop).build(Some(SPARE_MEN), |_| {})?;
+        Ok(self.spare.insert((spare.with_threads(1), folder)).0.clone())
+    }
+
+    /// The puzzle of avoiding a mistake, if that can be proved to be one and fits the order.
+    fn set(
+        &mut self,
+        position: &Position,
+        mistake: Move,
+        origin: Origin,
+    ) -> Result<Option<Puzzle>, CoachError> {
+        let (engine, rules) = (self.engine_for(position)?, *self.engine.rules());
+        let game = Game::from_position(rules, *position);
+        let Some(values) = prove(&engine, &game)? else { return Ok(None) };
+        let solutions = keepers(&values);
+        let is_blunt = origin == Origin::OwnGame && 3 * solutions.len() > values.len();
+        if solutions.contains(&mistake) || is_blunt {
+            return Ok(None);
+        }
+        // Each level tried costs more than all before it, so none is tried in vain.
+        let wanted = self.order.difficulty;
+        if wanted.is_some() && self.difficulty(&game, &solutions)? != wanted {
+            return Ok(None);
+        }
+        let mut after = game.clone();
+        after.play(mistake).map_err(Error::from)?;
+        let replies = match prove(&engine, &after)? {
+            Some(values) => keepers(&values),
+            None => best_line(&engine, &after)?.into_iter().take(1).collect(),
+        };
+        let mut reasons = Inquiry::new(&game, mistake).faults(&solutions, &replies);
+        reasons.sort_by_key(|reason| self.order.theme.is_some_and(|theme| theme != reason.kind));
+        let fits = match self.order.theme {
+            Some(theme) => reasons.first().is_some_and(|reason| reason.kind == theme),
+            None => origin == Origin::Record || !reasons.is_empty(),
+        };
+        if !fits {
+            return Ok(None);
+        }
+        let Some(difficulty) = self.difficulty(&game, &solutions)? else { return Ok(None) };
+        let (value, mut line) = (values[0].1, best_line(&engine, &game)?);
+        line.truncate(value.plies().map_or(SHORT_LINE, usize::from));
+        self.seen.insert(identity(position, &rules));
+        let position = *position;
+        Ok(Some(Puzzle { rules, position, value, solutions, mistake, reasons, line, difficulty }))
+    }
+
+    /// The lowest level that solves a puzzle, unless that is above the one ordered.
+    fn difficulty(&self, game: &Game, solutions: &[Move]) -> Result<Option<Level>, Error> {
+        let highest = self.order.difficulty.unwrap_or(Level::PERFECT);
+        'levels: for &level in Level::ALL.iter().filter(|&&it| it <= highest && it < Level::PERFECT)
+        {
+            for seed in 0..TRIES {
+                let player = Player::new(level).seed(seed);
+                let chosen = self.engine.choose(game, player, &Request::new(), |_| {})?.best();
+                if chosen.is_none_or(|chosen| !solutions.contains(&chosen)) {
+                    continue 'levels;
+                }
+            }
+            return Ok(Some(level));
+        }
+        Ok(Some(highest).filter(|&it| it == Level::PERFECT))
+    }
+}
+
+fn proof() -> Request {
+    Request::new().nodes(PROOF_NODES).rank_draws(false)
+}
+
+/// Each move's outcome, the best first, if every one can be proved.
+fn prove(engine: &Engine, game: &Game) -> Result<Option<Vec<(Move, Value)>>, Error> {
+    if game.rules().draw_after().is_none() && engine.solves(game.position()) {
+        return engine.move_values(game.position()).map(Some);
+    }
+    let lines = engine.with_threads(1).analyse(game, &proof().all_lines(), |_| {})?.lines;
+    let is_whole = lines.len() == game.position().count_moves(game.rules());
+    let values = lines.iter().map(|line| Some((line.first, line.score.value()?)));
+    Ok(values.collect::<Option<_>>().filter(|_| is_whole))
+}
+
+fn best_line(engine: &Engine, game: &Game) -> Result<Vec<Move>, Error> {
+    let analysis = engine.with_threads(1).analyse(game, &proof(), |_| {})?;
+    Ok(analysis.lines.into_iter().next().map(|line| line.pv).unwrap_or_default())
+}
