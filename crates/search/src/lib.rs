@@ -19,7 +19,6 @@ mod analysis;
 mod bench;
 mod certify;
 mod compat;
-mod draws;
 mod eval;
 mod json;
 mod key;

@@ -234,8 +234,7 @@ impl Worker<'_> {
         let rating = rating::from_root(entry.rating, task.ply);
         let is_proof = if rating >= task.beta { rating >= PROVED } else { rating <= -PROVED };
         let reliable = if is_proof {
-            let quiet = self.path[task.ply].quiet;
-            key.is_unique() && self.shared.draws.allow(entry.rating, task.ply, quiet)
+            key.is_unique() && self.proof_stands(entry.rating, task.ply)
         } else {
             entry.depth >= task.depth
         };

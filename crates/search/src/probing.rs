@@ -17,18 +17,19 @@ impl Worker<'_> {
         // An outcome is quicker to read than a distance, which matters only against another proof.
         let [floor, enough] = [task.alpha, task.beta].map(|edge| rating::from_node(edge, task.ply));
         let bound = self.probe(position, value_at_most(floor), value_at_least(enough))?;
-        let (draws, quiet) = (&self.shared.draws, self.path[task.ply].quiet);
-        let stands = |rating| rating == DRAW || draws.allow(rating, task.ply, quiet);
+        let stands =
+            |worker: &Self, rating| rating == DRAW || worker.proof_stands(rating, task.ply);
         let mut rating = rating::of_value(bound);
-        if !stands(rating) {
+        if !stands(self, rating) {
             rating = rating::of_value(self.probe(position, Value::Loss(0), Value::Win(1))?);
         }
-        if stands(rating) {
+        if stands(self, rating) {
             return Some(rating::from_root(rating, task.ply));
         }
         // A drawing rule may come first. If the search can see that far, let it decide.
         let likely = rating.signum() * (MAX_ESTIMATE - rating::plies(rating));
-        (draws.plies_left(quiet) > task.depth.max(0) as u32).then_some(likely)
+        let left = self.shared.draws.plies_left(self.path[task.ply].quiet);
+        (left > task.depth.max(0) as u32).then_some(likely)
     }
 }
 

@@ -88,7 +88,7 @@ impl Request {
         Self { moves: moves.into_iter().collect(), ..self }
     }
 
-    /// Whether to order the draws of the tables by their [`Pressure`](crate::Pressure), as is the default.
+    /// Whether to order the tables' draws by their [`Pressure`](crate::Pressure), as by default.
     pub fn rank_draws(self, rank_draws: bool) -> Self {
         Self { rank_draws, ..self }
     }

@@ -5,12 +5,11 @@ use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
-use merels_core::{Game, IllegalMove, Rules};
+use merels_core::{Draws, Game, IllegalMove, Rules};
 use merels_tables::{Prober, TableError, Tables};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::certify::Certifier;
-use crate::draws::Draws;
 use crate::eval::Evaluator;
 use crate::root::{Iteration, RootMove};
 use crate::shared::{Claims, Shared};

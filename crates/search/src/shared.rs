@@ -5,11 +5,10 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
 use std::time::Instant;
 
-use merels_core::Game;
+use merels_core::{Draws, Game};
 use merels_tables::{TableError, Tables};
 
 use crate::Request;
-use crate::draws::Draws;
 use crate::eval::Evaluator;
 use crate::key::Key;
 use crate::transposition::Transpositions;

@@ -9,7 +9,7 @@ use merels_tables::Prober;
 use crate::key::Key;
 use crate::node::Task;
 use crate::ordering::History;
-use crate::rating::Rating;
+use crate::rating::{self, Rating};
 use crate::shared::Shared;
 
 /// The longest path from the root.
@@ -99,6 +99,12 @@ impl<'a> Worker<'a> {
     pub(crate) fn repeats(&self, ply: usize) -> bool {
         let Frame { key, quiet, .. } = self.path[ply];
         (2..=ply.min(quiet as usize) / 2).any(|turns| self.path[ply - 2 * turns].key == key)
+    }
+
+    /// Whether a win or loss that was proved with no regard to the past holds at `ply` too.
+    #[inline(always)]
+    pub(crate) fn proof_stands(&self, proof: Rating, ply: usize) -> bool {
+        self.shared.draws.spare(rating::plies(proof) as u32, ply, self.path[ply].quiet, |_| true)
     }
 
     #[inline(always)]
