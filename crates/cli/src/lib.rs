@@ -22,3 +22,7 @@
 
 #[doc(inline)]
 pub use merels_engine::*;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

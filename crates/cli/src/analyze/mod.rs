@@ -81,7 +81,10 @@ pub fn run(args: &Args, context: &Context) -> Result<()> {
     let (rules, is_batch) = (context.rules, args.position.is_batch());
     let engine =
         if args.no_db { context.engine.without_tables() } else { context.prepared(rules)? };
-    let engine = args.hash.into_iter().fold(engine, |it, mib| it.with_hash(mib));
+    // In a batch every thread has a hash table, and together they must not dwarf the budget.
+    let share = |bytes: u64| Engine::DEFAULT_HASH.min((bytes >> 23) as usize / context.threads);
+    let hash = args.hash.or(context.memory.filter(|_| is_batch).map(share));
+    let engine = hash.into_iter().fold(engine, |it, mib| it.with_hash(mib));
     let analysing = Arc::new(Analysing {
         args: args.clone(),
         json: context.json,
