@@ -23,6 +23,7 @@ mod index;
 mod info;
 mod material;
 mod prober;
+mod reader;
 mod set;
 mod solver;
 mod table;

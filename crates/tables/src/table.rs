@@ -48,6 +48,11 @@ impl Table {
         layout(rules, material.mover, material.waiter)
     }
 
+    #[inline(always)]
+    pub(crate) fn material(&self) -> Material {
+        self.material
+    }
+
     /// Its file.
     #[inline(always)]
     pub fn file(&self) -> &TableFile {

@@ -32,17 +32,17 @@ pub(crate) fn pack(writer: &Writer, grades: &[Grade], with_wins: bool) -> Vec<Pa
         grades: &[Grade],
         with_wins: bool,
     ) -> Vec<Packed> {
-        let pack = |piece: &mut Piece, (number, grades)| {
+        let pack = |piece: &mut Piece, grades| {
             cpu.run(
                 #[inline(always)]
                 || piece.fill(cpu, grades, with_wins),
             );
             cpu.run(
                 #[inline(always)]
-                || writer.pack(number, piece),
+                || writer.pack(piece),
             )
         };
-        grades.par_chunks(PIECE).enumerate().map_init(Piece::default, pack).collect()
+        grades.par_chunks(PIECE).map_init(Piece::default, pack).collect()
     }
     match cpu::detect() {
         Some(cpu) => pack_with(cpu, writer, grades, with_wins),

@@ -124,7 +124,7 @@ impl Outdated {
         let pieces = packing::each_piece(
             old.pieces(),
             #[inline(always)]
-            |number, piece| old.unpack(number, piece).map(|()| writer.pack(number, piece)),
+            |number, piece| old.unpack(number, piece).map(|()| writer.pack(piece)),
         )?;
         packing::compare_hash(old, pieces.iter().map(Packed::hash))?;
         locked.publish(writer, &pieces)

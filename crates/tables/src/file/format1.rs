@@ -40,6 +40,7 @@ impl From<Header> for header::Header {
             name: graph::spell(&old.board, old.switches, material),
             entries: old.entries,
             body_bytes: old.body_bytes,
+            word_bytes: 0,
             values_hash: old.values_hash,
             counts: Counts::new(old.draws, old.by_plies),
             alphabet: Vec::new(),

@@ -64,6 +64,8 @@ pub(super) struct Header {
     pub(super) name: String,
     pub(super) entries: u64,
     pub(super) body_bytes: u64,
+    /// Those of them that hold the mixed words of format 2.
+    pub(super) word_bytes: u64,
     pub(super) values_hash: u64,
     pub(super) counts: Counts,
     /// What each symbol stands for. Format 1 has none.
@@ -91,11 +93,12 @@ impl Header {
         if number(part(PREAMBLE + length, 8)?) != xxh3_64(part(0, PREAMBLE + length)?) {
             return Err(Fault::Damaged);
         }
-        let header = match format {
+        let header: Self = match format {
             Format::One => decode::<format1::Header>(part(PREAMBLE, length)?)?.into(),
             Format::Two => decode(part(PREAMBLE, length)?)?,
         };
-        Ok((header, format, PREAMBLE + length + 8))
+        let fits = header.word_bytes <= header.body_bytes;
+        fits.then_some((header, format, PREAMBLE + length + 8)).ok_or(Fault::Damaged)
     }
 
     /// The front of a file of format 2, with its checksum.

@@ -7,41 +7,52 @@
 
 use std::fs::File;
 use std::io;
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::atomic::{Ordering, fence};
 
+use bytemuck::Pod;
 use memmap2::Mmap;
 
-/// A table's bytes: a mapped file, or a part of the program.
-pub(crate) struct Bytes {
-    /// Lives as long as `map`, and is lent out for no longer.
-    bytes: &'static [u8],
-    map: Option<Mmap>,
+/// A part of a table's bytes, which are a mapped file or a part of the program.
+pub(super) struct Section<T: 'static> {
+    /// They live as long as the map, and are lent out for no longer.
+    items: &'static [T],
+    map: Option<Arc<Map>>,
 }
 
+/// All of them.
+pub(super) type Bytes = Section<u8>;
+
 impl Bytes {
-    pub(crate) fn map(path: &Path) -> io::Result<Self> {
+    pub(super) fn map(path: &Path) -> io::Result<Self> {
         // SAFETY: the map is only read, and the module's head says what becomes of a change. Its
         // bytes stay in place when it moves.
-        let (bytes, map) = unsafe {
+        let (items, map) = unsafe {
             let map = Mmap::map(&File::open(path)?)?;
             (std::slice::from_raw_parts(map.as_ptr(), map.len()), map)
         };
         #[cfg(unix)]
-        bus_errors::watch(bytes);
-        Ok(Self { bytes, map: Some(map) })
+        bus_errors::watch(&map);
+        Ok(Self { items, map: Some(Arc::new(Map(map))) })
     }
 
-    pub(crate) fn built_in(bytes: &'static [u8]) -> Self {
-        Self { bytes, map: None }
+    pub(super) fn built_in(items: &'static [u8]) -> Self {
+        Self { items, map: None }
+    }
+
+    /// The whole items in a range. They must need no alignment.
+    pub(super) fn section<T: Pod>(&self, range: Range<usize>) -> Section<T> {
+        let bytes = &self.items[range.start..range.end - range.len() % size_of::<T>()];
+        Section { items: bytemuck::cast_slice(bytes), map: self.map.clone() }
     }
 
     /// The eight bytes that stand at a place now, after all earlier reads.
     #[inline(always)]
-    pub(crate) fn word_now(&self, place: usize) -> u64 {
+    pub(super) fn word_now(&self, place: usize) -> u64 {
         fence(Ordering::Acquire);
-        let word = self.bytes[place..][..8].as_ptr().cast::<Unaligned>();
+        let word = self.items[place..][..8].as_ptr().cast::<Unaligned>();
         // SAFETY: the bytes are in bounds, and the type takes any bytes at any address.
         u64::from_le(unsafe { word.read_volatile() }.0)
     }
@@ -50,21 +61,21 @@ impl Bytes {
 #[repr(C, packed)]
 struct Unaligned(u64);
 
-impl Deref for Bytes {
-    type Target = [u8];
+impl<T> Deref for Section<T> {
+    type Target = [T];
 
     #[inline(always)]
-    fn deref(&self) -> &[u8] {
-        self.bytes
+    fn deref(&self) -> &[T] {
+        self.items
     }
 }
 
-impl Drop for Bytes {
+struct Map(#[cfg_attr(not(unix), allow(dead_code))] Mmap);
+
+#[cfg(unix)]
+impl Drop for Map {
     fn drop(&mut self) {
-        if let Some(_map) = &self.map {
-            #[cfg(unix)]
-            bus_errors::forget(_map);
-        }
+        bus_errors::forget(&self.0);
     }
 }
 

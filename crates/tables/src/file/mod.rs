@@ -1,6 +1,7 @@
 //! A table's file, in any format. `docs/format.md` is the specification.
 
 mod format1;
+mod format2;
 mod group;
 mod header;
 mod mapping;
@@ -9,14 +10,9 @@ mod writer;
 
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
-
-use merels_core::Value;
-use merels_core::cpu::{Bits, prefetch};
 
 pub(crate) use self::format1::Cache;
-use self::group::{GROUP, Group, RECORD};
+pub(crate) use self::format2::Body;
 pub use self::header::Counts;
 use self::header::Header;
 use self::mapping::Bytes;
@@ -24,9 +20,6 @@ pub use self::piece::{PIECE, Piece, values_hash};
 pub use self::writer::{Packed, Writer};
 use crate::grade::Grade;
 use crate::{Fault, TableError};
-
-/// The groups in a piece.
-const GROUPS: usize = PIECE / GROUP;
 
 /// A version of the file format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,7 +43,7 @@ impl Format {
     fn rest(self, header: &Header) -> usize {
         (header.body_bytes as usize).saturating_add(match self {
             Self::One => format1::overhead(header.pieces()),
-            Self::Two => header.pieces() * GROUPS * RECORD + 4 + 8,
+            Self::Two => format2::overhead(header.pieces()),
         })
     }
 }
@@ -58,13 +51,11 @@ impl Format {
 /// An open file, whose header and length have been checked.
 pub struct TableFile {
     bytes: Bytes,
-    format: Format,
     directory: usize,
-    body: usize,
+    /// Format 1 has none.
+    body: Option<Body>,
     /// The last word of the front and that of the file, as they were when it was opened.
     seals: [u64; 2],
-    /// A bit for each piece whose checksums have matched. A bit for each group would miss the cache.
-    checked: Box<[AtomicU64]>,
     /// No win or loss that it stores is longer.
     longest: u16,
     header: Header,
@@ -109,11 +100,9 @@ impl TableFile {
             return Err(Fault::Damaged);
         }
         Ok(Self {
-            format,
             directory,
-            body: directory + header.pieces() * GROUPS * RECORD + 4,
+            body: (format == Format::Two).then(|| Body::new(&bytes, &header, directory)),
             seals,
-            checked: (0..header.pieces().div_ceil(64)).map(|_| AtomicU64::new(0)).collect(),
             longest: header.alphabet.iter().map(|ending| ending.plies).max().unwrap_or(0),
             path: path.into(),
             header,
@@ -122,9 +111,8 @@ impl TableFile {
     }
 
     /// Its format.
-    #[inline(always)]
     pub fn format(&self) -> Format {
-        self.format
+        if self.body.is_some() { Format::Two } else { Format::One }
     }
 
     /// Where it is.
@@ -172,22 +160,19 @@ impl TableFile {
 
     /// Checks the checksums of a piece.
     pub fn check(&self, piece: usize) -> Result<(), TableError> {
-        let is_sound = match self.format {
-            Format::One => format1::packed(self, piece).is_some(),
-            Format::Two => (piece * GROUPS..).take(GROUPS).all(|it| self.group(it).is_sound(it)),
+        let checked = match self.body() {
+            Some(body) => body.check(piece),
+            None => format1::packed(self, piece).map(drop),
         };
-        is_sound.then_some(()).ok_or_else(|| self.error(Fault::Damaged))
+        checked.ok_or_else(|| self.error(Fault::Damaged))
     }
 
     /// Checks and unpacks the piece with this number.
     #[inline(always)]
     pub fn unpack(&self, number: usize, piece: &mut Piece) -> Result<(), TableError> {
-        let unpacked = match self.format {
-            Format::One => format1::unpack(self, number, piece),
-            Format::Two => {
-                self.check(number)?;
-                self.decode(number, &self.grades()?, piece)
-            }
+        let unpacked = match self.body() {
+            Some(body) => body.unpack(number, &self.grades()?, piece),
+            None => format1::unpack(self, number, piece),
         };
         unpacked.filter(|()| self.is_unchanged()).ok_or_else(|| self.error(Fault::Damaged))
     }
@@ -201,60 +186,10 @@ impl TableFile {
         Ok(self.header.alphabet.iter().map(|it| Grade::ending_in(it.plies as u8).0).collect())
     }
 
+    /// Its values, if they can be read in place.
     #[inline(always)]
-    fn decode(&self, number: usize, grades: &[u8], piece: &mut Piece) -> Option<()> {
-        piece.stored.clear();
-        for (number, words) in (number * GROUPS..).zip(piece.bitmap.chunks_mut(group::WORDS)) {
-            let group = self.group(number);
-            for (place, word) in words.iter_mut().enumerate() {
-                *word = group.word(place).to_le_bytes();
-            }
-            group.decode(grades, &mut piece.stored)?;
-        }
-        Some(())
-    }
-}
-
-/// Look-ups in format 2.
-impl TableFile {
-    #[inline(always)]
-    fn group(&self, number: usize) -> Group<'_> {
-        let record = self.bytes[self.directory + number * RECORD..].first_chunk();
-        Group::new(record.expect("the length was checked"), &self.bytes[self.body..])
-    }
-
-    /// Asks for the record of an entry's group: the first of the two far reads of a look-up.
-    #[inline(always)]
-    pub(crate) fn prefetch_record(&self, index: usize) {
-        prefetch(self.bytes.as_ptr().wrapping_add(self.directory + index / GROUP * RECORD));
-    }
-
-    /// Asks for the second: the entry's bit.
-    #[inline(always)]
-    pub(crate) fn prefetch_bit(&self, index: usize) {
-        self.group(index / GROUP).prefetch_word(index);
-    }
-
-    /// The group of an entry, unless its piece is damaged. That is checked at its first use.
-    #[inline(always)]
-    pub(crate) fn group_of(&self, index: usize) -> Option<Group<'_>> {
-        let piece = index / PIECE;
-        let is_checked = self.checked[piece / 64].load(Relaxed) >> (piece % 64) & 1 != 0;
-        if is_checked || self.check_first(piece) { Some(self.group(index / GROUP)) } else { None }
-    }
-
-    #[cold]
-    fn check_first(&self, piece: usize) -> bool {
-        (piece * GROUPS..).take(GROUPS).for_each(|group| self.group(group).prefetch());
-        let is_sound = self.check(piece).is_ok();
-        self.checked[piece / 64].fetch_or(u64::from(is_sound) << (piece % 64), Relaxed);
-        is_sound
-    }
-
-    /// The value of an entry that its group stores.
-    #[inline(always)]
-    pub(crate) fn value(&self, cpu: impl Bits, index: usize) -> Option<Value> {
-        Some(self.header.alphabet.get(self.group(index / GROUP).symbol(cpu, index)?)?.value())
+    pub(crate) fn body(&self) -> Option<&Body> {
+        self.body.as_ref()
     }
 
     /// No win or loss that it stores takes more plies.
@@ -266,6 +201,7 @@ impl TableFile {
 
 #[cfg(test)]
 mod tests {
+    use merels_core::Value;
     use merels_core::cpu::Portable;
 
     use super::header::Ending;
@@ -274,9 +210,9 @@ mod tests {
     fn written(grades: &[Grade], with_wins: bool) -> (TableFile, u64) {
         let writer = Writer::new("test".into(), grades.len(), Counts::default(), with_wins);
         let (mut piece, mut packed, mut hashes) = (Piece::default(), Vec::new(), Vec::new());
-        for (number, grades) in grades.chunks(PIECE).enumerate() {
+        for grades in grades.chunks(PIECE) {
             piece.fill(Portable, grades, with_wins);
-            packed.push(writer.pack(number, &piece));
+            packed.push(writer.pack(&piece));
             hashes.push(piece.hash());
         }
         let mut bytes = Vec::new();
@@ -312,8 +248,12 @@ mod tests {
             }
             for (index, &grade) in grades.iter().enumerate() {
                 let expected = if with_wins { grade } else { grade.min(Grade::DRAW) };
-                let is_stored = file.group_of(index).unwrap().stores(index);
-                let value = if is_stored { file.value(Portable, index) } else { Some(Value::Draw) };
+                let (body, draw) = (file.body().unwrap(), Some(Value::Draw));
+                let value = if body.stores(index).unwrap() {
+                    body.value(Portable, body.spot(index).unwrap())
+                } else {
+                    draw
+                };
                 assert_eq!((value, unpacked[index]), (Some(expected.value()), expected));
             }
             assert_eq!(file.hash(), hash);
@@ -328,22 +268,6 @@ mod tests {
         let rest = &short.bytes[short.directory..short.bytes.len() - 8];
         let bytes = [&front[..], rest, &front[front.len() - 8..]].concat();
         let long = TableFile::built_in(bytes.leak(), "test").unwrap();
-        assert_eq!(long.value(Portable, 1), Some(Value::Loss(400)));
-    }
-
-    #[test]
-    fn no_bytes_make_a_group_panic() {
-        let mut random = fastrand::Rng::with_seed(3);
-        for _ in 0..3000 {
-            let thin = random.u8(..);
-            let body: Vec<u8> = (0..random.usize(..600)).map(|_| random.u8(..) & thin).collect();
-            let (start, masks) = (random.u32(..300), [random.u32(..), random.u32(..)]);
-            let record = [start, masks[0] & masks[1], masks[1] >> 20, 0, random.u32(..700)];
-            let group = Group::new(&bytemuck::cast(record.map(u32::to_le)), &body);
-            assert!(!group.is_sound(0));
-            let index = random.usize(..GROUP);
-            let _ = (group.stores(index), group.symbol(Portable, index));
-            let _ = group.decode(&[1; 256], &mut Vec::new());
-        }
+        assert_eq!(long.body().unwrap().value(Portable, 0), Some(Value::Loss(400)));
     }
 }

@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 use std::io::{self, Write};
 
-use super::group::{self, GROUP, Masks, checksum};
+use super::format2::{GROUPS, checksums};
+use super::group::{GROUP, Record, WORDS};
 use super::header::{Counts, Ending, Header};
 use super::piece::{PIECE, Piece, values_hash};
 use crate::grade::Grade;
@@ -13,9 +14,10 @@ const MOST_LOW_BITS: usize = 7;
 
 /// A piece as it is written.
 pub struct Packed {
-    /// For each group: its length, masks and checksum.
-    groups: [(u16, Masks, u32); PIECE / GROUP],
-    bytes: Vec<u8>,
+    /// They count words and distances from the piece's own first.
+    records: [Record; GROUPS],
+    words: Box<[[u8; 8]]>,
+    distances: Box<[u8]>,
     /// The number of the alphabet's symbols up to the last that it uses.
     symbols: usize,
     hash: u64,
@@ -47,7 +49,15 @@ impl Writer {
             symbols[usize::from(Grade::ending_in(ending.plies as u8).0)] = symbol as u8;
         }
         let entries = entries as u64;
-        let header = Header { name, entries, body_bytes: 0, values_hash: 0, counts, alphabet };
+        let header = Header {
+            name,
+            entries,
+            body_bytes: 0,
+            word_bytes: 0,
+            values_hash: 0,
+            counts,
+            alphabet,
+        };
         Self { header, symbols }
     }
 
@@ -56,61 +66,76 @@ impl Writer {
         &self.header.name
     }
 
-    /// Packs the piece with this number.
+    /// Packs a piece.
     #[inline(always)]
-    pub fn pack(&self, number: usize, piece: &Piece) -> Packed {
-        let (mut bytes, mut stored, mut used) = (Vec::with_capacity(PIECE / 2), &*piece.stored, 0);
-        let (mut groups, mut symbols) = ([Default::default(); PIECE / GROUP], [0; GROUP + 8]);
-        for (nth, words) in piece.bitmap.chunks(group::WORDS).enumerate() {
-            let start = bytes.len();
-            let (masks, count) = write_bitmap(words, &mut bytes);
+    pub fn pack(&self, piece: &Piece) -> Packed {
+        let (mut words, mut distances) =
+            (Vec::with_capacity(PIECE / 64), Vec::with_capacity(PIECE));
+        let (mut records, mut symbols) = ([Record::default(); GROUPS], [0; GROUP + 8]);
+        let (mut stored, mut used) = (&*piece.stored, 0);
+        for (record, bitmap) in records.iter_mut().zip(piece.bitmap.chunks(WORDS)) {
+            (record.words, record.distances) = (words.len() as u32, distances.len() as u32);
+            let count = write_bitmap(bitmap, record, &mut words);
             let grades = stored.split_off(..count).expect("a piece has a grade for each bit");
             for (symbol, &grade) in symbols.iter_mut().zip(grades) {
                 *symbol = self.symbols[usize::from(grade)];
             }
-            if count > 0 {
-                used = used.max(1 + usize::from(symbols[..count].iter().fold(0, |a, &b| b.max(a))));
+            if let Some(last) = symbols[..count].iter().copied().reduce(u8::max) {
+                used = used.max(usize::from(last) + 1);
                 symbols[count..][..8].fill(0);
-                write_symbols(&symbols, count, &mut bytes);
+                write_symbols(&symbols, count, &mut distances);
             }
-            let sum = checksum(number * groups.len() + nth, masks, &bytes[start..]);
-            groups[nth] = ((bytes.len() - start) as u16, masks, sum);
         }
-        Packed { groups, bytes: bytes.as_slice().into(), symbols: used, hash: piece.hash() }
+        let (words, distances) = (words[..].into(), distances[..].into());
+        Packed { records, words, distances, symbols: used, hash: piece.hash() }
     }
 
     /// Writes the file, from all of its pieces in order.
     pub fn write(mut self, out: &mut impl Write, pieces: &[Packed]) -> io::Result<()> {
         let header = &mut self.header;
-        header.body_bytes = pieces.iter().map(|piece| piece.bytes.len() as u64).sum();
+        header.word_bytes = pieces.iter().map(|it| 8 * it.words.len() as u64).sum();
+        header.body_bytes =
+            header.word_bytes + pieces.iter().map(|it| it.distances.len() as u64).sum::<u64>();
+        u32::try_from(header.body_bytes).map_err(|_| io::ErrorKind::FileTooLarge)?;
         header.values_hash = values_hash(pieces.iter().map(|piece| piece.hash));
         header.alphabet.truncate(pieces.iter().map(|piece| piece.symbols).max().unwrap_or(0));
-        let end = u32::try_from(header.body_bytes).map_err(|_| io::ErrorKind::FileTooLarge)?;
-        let (front, mut start) = (header.front()?, 0);
-        out.write_all(&front)?;
-        for &(len, Masks { mixed, full }, sum) in pieces.iter().flat_map(|piece| &piece.groups) {
-            out.write_all([start, mixed, full, sum].map(u32::to_le_bytes).as_flattened())?;
-            start += u32::from(len);
+
+        let (mut records, mut end) = (Vec::new(), Record::default());
+        for piece in pieces {
+            records.extend(piece.records.map(|it| {
+                let (words, distances) = (end.words + it.words, end.distances + it.distances);
+                Record { words, distances, ..it }.bytes()
+            }));
+            end.words += piece.words.len() as u32;
+            end.distances += piece.distances.len() as u32;
         }
-        out.write_all(&end.to_le_bytes())?;
-        pieces.iter().try_for_each(|piece| out.write_all(&piece.bytes))?;
+        records.push(end.bytes());
+        let front = header.front()?;
+        out.write_all(&front)?;
+        out.write_all(records.as_flattened())?;
+        for (piece, records) in pieces.iter().zip(records.windows(GROUPS + 1).step_by(GROUPS)) {
+            let sums = checksums(records, piece.words.as_flattened(), &piece.distances);
+            out.write_all(sums.map(u32::to_le_bytes).as_flattened())?;
+        }
+        pieces.iter().try_for_each(|piece| out.write_all(piece.words.as_flattened()))?;
+        pieces.iter().try_for_each(|piece| out.write_all(&piece.distances))?;
         out.write_all(&front[front.len() - 8..])
     }
 }
 
-/// Writes a group's mixed words, and gives its masks and the number of its ones.
+/// Sorts a group's words into mixed and full ones, keeps the first, and counts the ones of all.
 #[inline(always)]
-fn write_bitmap(words: &[[u8; 8]], bytes: &mut Vec<u8>) -> (Masks, usize) {
-    let (mut masks, mut count, mut kept) = (Masks::default(), 0, [[0; 8]; group::WORDS]);
-    for (place, &word) in words.iter().enumerate() {
+fn write_bitmap(bitmap: &[[u8; 8]], record: &mut Record, words: &mut Vec<[u8; 8]>) -> usize {
+    let (mut count, mut kept) = (0, [[0; 8]; WORDS]);
+    for (place, &word) in bitmap.iter().enumerate() {
         let ones = u64::from_le_bytes(word).count_ones() as usize;
-        kept[masks.mixed.count_ones() as usize] = word;
-        masks.mixed |= u32::from(!ones.is_multiple_of(64)) << place;
-        masks.full |= u32::from(ones == 64) << place;
+        kept[record.mixed.count_ones() as usize] = word;
+        record.mixed |= u32::from(!ones.is_multiple_of(64)) << place;
+        record.full |= u32::from(ones == 64) << place;
         count += ones;
     }
-    bytes.extend(kept[..masks.mixed.count_ones() as usize].as_flattened());
-    (masks, count)
+    words.extend(&kept[..record.mixed.count_ones() as usize]);
+    count
 }
 
 /// Writes the first `count` symbols, which eight zeros follow, in their shortest code.

@@ -76,7 +76,7 @@ fn a_flipped_bit_is_found_in_any_byte() {
         let mut bytes = good.clone();
         bytes[byte] ^= 1 << (byte % 8);
         fs::write(&path, bytes).unwrap();
-        assert_eq!(probe(folder.path(), &rules, &positions[..1]).path(), path, "byte {byte}");
+        assert_eq!(probe(folder.path(), &rules, &positions).path(), path, "byte {byte}");
     }
 }
 
@@ -114,12 +114,11 @@ fn forge(folder: &Path, rules: &Rules, material: Material, change: impl Fn(&mut 
     change(&mut grades);
     let (counts, with_wins) = (table.file().counts().clone(), !material.is_moving());
     let writer = Writer::new(graph::name(rules, material), grades.len(), counts, with_wins);
-    let pack = |(number, grades)| {
+    let pack = |grades| {
         piece.fill(Portable, grades, with_wins);
-        writer.pack(number, &piece)
+        writer.pack(&piece)
     };
-    let (pieces, mut bytes): (Vec<_>, _) =
-        (grades.chunks(PIECE).enumerate().map(pack).collect(), Vec::new());
+    let (pieces, mut bytes): (Vec<_>, _) = (grades.chunks(PIECE).map(pack).collect(), Vec::new());
     writer.write(&mut bytes, &pieces).unwrap();
     let path = table.info().path().to_owned();
     drop(table);

@@ -67,7 +67,7 @@ fn the_header_has_the_specified_bytes() {
     let bytes = fs::read(folder.path().join("five-no-return/3v3.values")).unwrap();
     assert_eq!(bytes[..12], *b"MERELSDB\x02\0\0\0");
     assert_eq!(bytes[16..42], *b"\x12\0\0\0\0\0\0\0five-no-return/3v3");
-    assert_eq!(bytes[66..74], 59_200u64.to_le_bytes());
+    assert_eq!(bytes[74..82], 59_200u64.to_le_bytes());
     let directory = 24 + u32::from_le_bytes(bytes[12..16].try_into().unwrap()) as usize;
     assert_eq!((directory % 64, &bytes[directory - 8..directory]), (0, &bytes[bytes.len() - 8..]));
 }
