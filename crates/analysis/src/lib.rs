@@ -21,4 +21,4 @@ pub use error::AnalysisError;
 pub use level::{Level, LevelError};
 pub use merels_search::{Analysis, Line, Pressure, Request, Score, Source, Stop};
 pub use player::Player;
-pub use review::{MoveReview, Review, Verdict};
+pub use review::{MoveReview, Resignation, Review, Verdict};

@@ -8,13 +8,9 @@ use std::path::PathBuf;
 use anyhow::{Context as _, Result};
 use merels::records::Reader;
 use merels::{Engine, Error, Rules};
+pub use merels_uci::{MOST_HASH, MOST_THREADS};
 
 use crate::{input, interrupt, mend, output};
-
-/// More threads than any machine can use; a slip of the finger beyond it would exhaust memory.
-pub const MOST_THREADS: u64 = 1024;
-/// The largest hash table, in MiB.
-pub const MOST_HASH: u64 = 1 << 20;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Options of every command")]

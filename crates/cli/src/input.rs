@@ -1,21 +1,22 @@
 //! The positions that a command is asked about: one from its arguments, or many from standard input.
 
-use std::io::{BufRead, Read};
 use std::time::Duration;
 
-use anyhow::{Context as _, Result, bail};
+use anyhow::{Error, Result, ensure};
 use clap::builder::RangedU64ValueParser;
-use merels::{Game, Rules};
+use merels::records::{GameError, read_game};
+use merels::{Game, PositionError, Rules};
 
 use crate::list::{self, Sharing};
+use crate::output;
 
 /// Less than this leaves no room for a proof, and is more likely a size without its unit.
 const LEAST_MEMORY: u64 = 1 << 20;
 
 #[derive(clap::Args, Clone)]
 pub struct PositionArgs {
-    /// A position such as "a1,d1,g1/a7,b4,d7 w 0 0" or a Sanmill FEN; - reads one a line from
-    /// standard input [default: the start]
+    /// A position such as "a1,d1,g1/a7,b4,d7 w 0 0", or as Sanmill, Malom, OpenSpiel or Ludii write
+    /// it; - reads one a line from standard input [default: the start]
     position: Vec<String>,
     /// Moves to play first, such as "d2 d6 f4"; they count for repetition
     #[arg(long, value_name = "MOVES")]
@@ -33,10 +34,10 @@ impl PositionArgs {
 
     /// The one game that the arguments describe.
     pub fn game(&self, rules: Rules) -> Result<Game> {
-        if self.position.is_empty() {
-            return self.play_on(Game::new(rules));
-        }
-        self.parse(&self.position.join(" "), rules)
+        let text = self.position.join(" ");
+        // A script's empty variable must not pass for the start.
+        ensure!(self.position.is_empty() || !text.trim().is_empty(), PositionError::Malformed);
+        self.parse(&text, rules)
     }
 
     /// Calls `answer` with each game as it arrives. In a batch, a line that fails is reported
@@ -74,16 +75,15 @@ impl PositionArgs {
     }
 
     fn parse(&self, text: &str, rules: Rules) -> Result<Game> {
-        let game = Game::parse(text, rules);
-        self.play_on(game.with_context(|| format!("not a position of {rules}"))?)
-    }
-
-    fn play_on(&self, mut game: Game) -> Result<Game> {
-        if let Some(plies) = self.quiet_plies {
-            game = game.with_quiet_plies(plies);
-        }
-        self.moves.iter().try_for_each(|moves| game.play_line(moves))?;
-        Ok(game)
+        let read = read_game(text, self.moves.as_deref().unwrap_or_default(), rules);
+        let (game, warnings) = read.map_err(|error| match error {
+            GameError::Position(_) => {
+                Error::new(error).context(format!("not a position of {rules}"))
+            }
+            error => error.into(),
+        })?;
+        warnings.iter().for_each(|warning| output::note(format_args!("warning: {warning}")));
+        Ok(self.quiet_plies.into_iter().fold(game, Game::with_quiet_plies))
     }
 }
 
@@ -113,14 +113,4 @@ pub fn size(text: &str) -> Result<u64, &'static str> {
 /// Reads a flag's whole number from 1 to `most`.
 pub fn up_to<T: TryFrom<u64>>(most: u64) -> RangedU64ValueParser<T> {
     RangedU64ValueParser::new().range(1..=most)
-}
-
-/// The next line, or `None` at the end. A line of more than `longest` bytes is an error.
-pub fn read_line(input: &mut impl BufRead, longest: usize) -> Result<Option<String>> {
-    let mut line = Vec::new();
-    match input.take(longest as u64 + 1).read_until(b'\n', &mut line)? {
-        0 => Ok(None),
-        length if length > longest => bail!("a line may have at most {longest} bytes"),
-        _ => Ok(Some(String::from_utf8_lossy(&line).into_owned())),
-    }
 }

@@ -1,6 +1,6 @@
 //! A list of positions on standard input, answered in its order as it arrives.
 
-use std::io::{self, BufRead, BufReader, Read, Stdin, Write};
+use std::io::{self, BufReader, Stdin, Write};
 use std::sync::{Arc, Mutex, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context as _, Error, Result, anyhow, bail, ensure};
 use encoding_rs_io::DecodeReaderBytes;
 use merels::Stop;
+use merels_uci::read_line;
 
 use crate::output;
 
@@ -41,7 +42,6 @@ impl Run {
 
 struct Input {
     reader: BufReader<DecodeReaderBytes<Stdin, Vec<u8>>>,
-    line: Vec<u8>,
     number: usize,
     has_ended: bool,
 }
@@ -49,7 +49,7 @@ struct Input {
 impl Input {
     fn new() -> Self {
         let reader = BufReader::with_capacity(BUFFER, DecodeReaderBytes::new(io::stdin()));
-        Self { reader, line: Vec::new(), number: 0, has_ended: false }
+        Self { reader, number: 0, has_ended: false }
     }
 
     /// Waits for one line, and takes up to `most` of those that have arrived.
@@ -69,12 +69,9 @@ impl Input {
     }
 
     fn read_line(&mut self, run: &mut Run) -> Result<()> {
-        self.line.clear();
-        let length =
-            (&mut self.reader).take(LONGEST_LINE as u64 + 1).read_until(b'\n', &mut self.line)?;
-        ensure!(length <= LONGEST_LINE, "a line may have at most {LONGEST_LINE} bytes");
-        self.has_ended = length == 0;
-        let line = String::from_utf8_lossy(&self.line);
+        let line = read_line(&mut self.reader, LONGEST_LINE)?;
+        self.has_ended = line.is_none();
+        let line = line.unwrap_or_default();
         ensure!(!line.trim().contains('\r'), "end lines with LF or CRLF, not CR");
         let text = position_in(&line);
         if !text.is_empty() {

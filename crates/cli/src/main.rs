@@ -76,7 +76,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    match run(Cli::parse_from(std::env::args_os().map(shield_position))) {
+    match run(parse_arguments()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if output::is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
@@ -84,6 +84,25 @@ fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+fn parse_arguments() -> Cli {
+    let words = || std::env::args_os().map(shield_position);
+    Cli::try_parse_from(words()).unwrap_or_else(|error| {
+        // A usage error quotes the word at fault, so it is made anew from harmless words.
+        let harmless =
+            words().map(|word| word.to_str().map_or(word.clone(), |it| spell_out(it).into()));
+        Cli::try_parse_from(harmless).err().unwrap_or(error).exit()
+    })
+}
+
+/// The word with an escape, such as `\u{202e}`, for each character that is not printable.
+fn spell_out(word: &str) -> String {
+    let spell = |c: char| match merels::printable(&c.to_string()) {
+        kept if kept.is_empty() => c.escape_unicode().to_string(),
+        kept => kept,
+    };
+    word.chars().map(spell).collect()
 }
 
 fn run(cli: Cli) -> Result<()> {
@@ -104,13 +123,11 @@ fn run(cli: Cli) -> Result<()> {
     }
 }
 
-/// Puts a space before a position in which White has no men (`-/- w 9 9`), so that it is not read
-/// as a flag. Letting positions begin with any hyphen would turn misspelt flags into positions.
+/// Puts a space before a position that begins with a hyphen, as ours and Malom's may, so that it is
+/// not read as a flag. Letting any hyphen through would turn misspelt flags into positions.
 fn shield_position(word: OsString) -> OsString {
-    match word.to_str() {
-        Some(text) if text.starts_with("-/") || text.starts_with("- ") => format!(" {text}").into(),
-        _ => word,
-    }
+    let is_position = |text: &&str| ["-/", "- ", "-1,"].iter().any(|start| text.starts_with(start));
+    word.to_str().filter(is_position).map_or(word.clone(), |text| format!(" {text}").into())
 }
 
 fn print_completions(shell: Shell) -> Result<()> {

@@ -9,6 +9,7 @@ use std::time::Duration;
 use anstyle::{AnsiColor, Style};
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use merels::printable;
 use serde::Serialize;
 
 use crate::mend;
@@ -29,13 +30,18 @@ pub fn print_json(result: &impl Serialize) -> Result<()> {
 
 /// Prints a message that is no part of the result.
 pub fn note(text: impl Display) {
-    // With standard error closed there is nobody left to tell.
-    let _ = writeln!(anstream::stderr(), "{text}");
+    tell("", text);
 }
 
 /// Prints an error with its causes and its mend, on one line.
 pub fn error(error: &anyhow::Error) {
-    note(format_args!("{ERROR}error:{ERROR:#} {}", mend::explain(error)));
+    tell(format_args!("{ERROR}error:{ERROR:#} "), mend::explain(error));
+}
+
+/// Messages quote users' text, such as the names of files, so all of them are cleaned here.
+fn tell(label: impl Display, text: impl Display) {
+    // With standard error closed there is nobody left to tell.
+    let _ = writeln!(anstream::stderr(), "{label}{}", printable(&text.to_string()));
 }
 
 /// Whether the error only means that the reader of our output has gone.

@@ -19,7 +19,11 @@ fn is_invisible(c: char) -> bool {
 
 /// Notation in lower case, without outer spaces or the invisible marks that copying brings along.
 pub(crate) fn clean(text: &str) -> String {
-    text.replace(|c: char| is_invisible(c) && !c.is_whitespace(), "").trim().to_ascii_lowercase()
+    let is_mark = |c: char| is_invisible(c) && !c.is_whitespace();
+    match text.is_ascii() {
+        true => text.trim().to_ascii_lowercase(),
+        false => text.replace(is_mark, "").trim().to_ascii_lowercase(),
+    }
 }
 
 /// As much of a user's text as a message needs.

@@ -11,6 +11,7 @@
 //! ```
 
 mod api;
+mod connections;
 mod engines;
 mod guard;
 mod page;
@@ -20,6 +21,7 @@ use std::io;
 use std::net::{SocketAddr, TcpListener};
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use axum::extract::DefaultBodyLimit;
 use axum::http::StatusCode;
@@ -32,6 +34,8 @@ use refusal::Refusal;
 
 /// The most bytes in the body of a request.
 const MAX_BODY: usize = 1 << 20;
+/// How long a connection may go without a request's headers, unless the server is told otherwise.
+const IDLE_TIME: Duration = Duration::from_secs(5);
 
 /// What a user can do about an error, if anything.
 pub type Mend = fn(&Error) -> Option<String>;
@@ -41,6 +45,7 @@ pub struct Server {
     listener: TcpListener,
     address: SocketAddr,
     hosts: Hosts,
+    idle: Duration,
     app: App,
 }
 
@@ -69,7 +74,7 @@ impl Server {
         listener.set_nonblocking(true)?;
         let address = listener.local_addr()?;
         let app = App { rules: *engine.rules(), engines: Engines::new(engine) };
-        Ok(Self { listener, address, hosts: Hosts::new(address.ip()), app })
+        Ok(Self { listener, address, hosts: Hosts::new(address.ip()), idle: IDLE_TIME, app })
     }
 
     /// Gives each search so many threads.
@@ -93,6 +98,12 @@ impl Server {
         self
     }
 
+    /// Closes a connection that sends no whole header for so long, in place of five seconds.
+    #[must_use]
+    pub fn with_idle_time(self, idle: Duration) -> Self {
+        Self { idle, ..self }
+    }
+
     /// Where it listens. If port 0 was asked for, this has the port that the system chose.
     pub fn address(&self) -> SocketAddr {
         self.address
@@ -113,13 +124,6 @@ impl Server {
             .with_state(Arc::new(self.app));
         // One thread is enough: searches and the reading of records have threads of their own.
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        runtime.block_on(async {
-            let listener = tokio::net::TcpListener::from_std(self.listener)?;
-            // Else the second line of an answer waits for the first to be acknowledged.
-            let listener = axum::serve::ListenerExt::tap_io(listener, |socket| {
-                let _ = socket.set_nodelay(true);
-            });
-            axum::serve(listener, router).await
-        })
+        runtime.block_on(connections::serve(self.listener, router, self.idle))
     }
 }

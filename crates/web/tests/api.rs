@@ -2,6 +2,7 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{SocketAddr, TcpStream};
+use std::time::Duration;
 
 use merels_engine::Rules;
 use merels_web::Server;
@@ -175,4 +176,29 @@ fn searches_are_bounded_and_end_when_their_client_leaves() {
     assert_eq!(search().0, 429);
     drop(running);
     assert_eq!(search().0, 200);
+}
+
+#[test]
+fn a_start_may_be_any_programs() {
+    let asked = json!({ "start": "[21, 18]", "moves": ["2. d1"] });
+    let view = Explorer::start().ask("game", asked);
+    assert_eq!((&view["position"], &view["moves"]), (&json!("a1,d1/b2 b 7 8"), &json!(["d1"])));
+    assert!(view["warnings"][0].as_str().unwrap().contains("a game of standard"));
+}
+
+#[test]
+fn a_connection_without_a_whole_header_is_closed() {
+    let server = Server::bind(([127, 0, 0, 1], 0).into(), "unused".as_ref(), Rules::default());
+    let server = server.unwrap().with_idle_time(Duration::from_millis(50));
+    let address = server.address();
+    std::thread::spawn(move || server.run());
+    let whole = "GET /api/config HTTP/1.1\r\nHost: localhost\r\n\r\n";
+    for sent in ["", &whole[..30], whole] {
+        let mut socket = TcpStream::connect(address).unwrap();
+        // Only a server that never closes makes the test wait for this.
+        socket.set_read_timeout(Some(Duration::from_secs(600))).unwrap();
+        socket.write_all(sent.as_bytes()).unwrap();
+        let ending = socket.read_to_end(&mut Vec::new()).map_err(|error| error.kind());
+        assert!(matches!(ending, Ok(_) | Err(std::io::ErrorKind::ConnectionReset)), "{ending:?}");
+    }
 }

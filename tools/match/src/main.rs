@@ -1,6 +1,5 @@
 //! Plays matches between Morris engines that speak UCI.
 
-mod engine;
 mod openings;
 mod referee;
 mod report;
@@ -20,10 +19,10 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use fastrand::Rng;
-use merels_analysis::{Analyser, Database};
-use merels_core::{Game, Rules};
+use merels_engine::{Engine, Game, Rules};
+use merels_uci::Allowance;
 
-use crate::referee::{Control, Played, Player, play_game};
+use crate::referee::{Played, Player, play_game};
 use crate::report::Standing;
 use crate::score::Sprt;
 use crate::spec::Spec;
@@ -99,9 +98,9 @@ fn seconds(text: &str) -> Result<Duration> {
 }
 
 impl Args {
-    fn control(&self) -> Control {
+    fn control(&self) -> Allowance {
         let usual = Duration::from_millis(if self.nodes.is_some() { 10_000 } else { 100 });
-        Control { time: self.time.unwrap_or(usual), nodes: self.nodes, grace: self.grace }
+        Allowance { time: self.time.unwrap_or(usual), nodes: self.nodes, grace: self.grace }
     }
 
     fn sprt(&self) -> Result<Option<Sprt>> {
@@ -111,13 +110,14 @@ impl Args {
     }
 
     fn openings(&self, rules: Rules) -> Result<Vec<Game>> {
-        let mut judge = None;
+        let mut judge: Option<Engine> = None;
         if !self.any_opening {
-            let folder = self.db.clone().map_or_else(Database::default_folder, Ok)?;
-            judge = Some(Analyser::new(&Database::open(&folder, &rules)?));
+            let folder = self.db.clone().map_or_else(Engine::default_folder, Ok)?;
+            // Under --draw-after, proving a table win would take a search, only to reject the opening.
+            judge.insert(Engine::open(rules.with_draw_after(None), folder)).prepare(|_| {})?;
         }
         let (pairs, mut rng) = (self.games.get().div_ceil(2), Rng::with_seed(self.seed));
-        openings::generate(rules, pairs, self.opening_plies, judge.as_mut(), &mut rng)
+        openings::generate(rules, pairs, self.opening_plies, judge.as_ref(), &mut rng)
     }
 
     fn pgn_file(&self) -> Result<Option<File>> {
@@ -137,11 +137,12 @@ fn main() -> ExitCode {
 
 fn run(args: &Args) -> Result<()> {
     let rules = args.rules.with_draw_after(args.rules.draw_after().or(USUAL_DRAW_AFTER));
-    let specs = [Spec::parse(&args.first, &rules)?, Spec::parse(&args.second, &rules)?];
+    let specs = [Spec::parse(&args.first)?, Spec::parse(&args.second)?];
+    let rules = specs.iter().fold(rules, |rules, spec| spec.dialect.reading_of(rules));
     let mut standing = Standing::new(rules, [&specs[0].name, &specs[1].name], args.sprt()?);
     let openings = args.openings(rules)?;
     let mut pgn = args.pgn_file()?;
-    let seat = |_| Ok([Player::start(&specs[0])?, Player::start(&specs[1])?]);
+    let seat = |_| Ok([Player::start(&specs[0], rules)?, Player::start(&specs[1], rules)?]);
     let boards =
         (0..args.concurrency.get().min(openings.len())).map(seat).collect::<Result<_>>()?;
 
@@ -159,7 +160,7 @@ fn run(args: &Args) -> Result<()> {
 fn play_pairs(
     boards: Vec<[Player; 2]>,
     openings: &[Game],
-    control: Control,
+    control: Allowance,
     mut on_pair: impl FnMut(&[Played; 2]) -> Result<bool>,
 ) -> Result<()> {
     let next = AtomicUsize::new(0);

@@ -4,8 +4,7 @@ use std::collections::HashSet;
 
 use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
-use merels_analysis::{Analyser, Request};
-use merels_core::{Army, Game, Position, Rules, Value};
+use merels_engine::{Army, Engine, Game, Position, Rules, Value};
 
 /// So many useless tries in a row mean that few openings, if any, are left to find.
 const PATIENCE: u32 = 10_000;
@@ -16,7 +15,7 @@ pub fn generate(
     rules: Rules,
     count: usize,
     plies: u16,
-    mut judge: Option<&mut Analyser>,
+    judge: Option<&Engine>,
     rng: &mut Rng,
 ) -> Result<Vec<Game>> {
     let (mut openings, mut seen, mut misses) = (Vec::new(), HashSet::new(), 0);
@@ -32,9 +31,7 @@ pub fn generate(
         if game.outcome().is_some() || !seen.insert(canonical(game.position(), &rules)) {
             continue;
         }
-        // Under --draw-after, proving a table win would take a search, only to reject the opening.
-        let timeless = Game::from_position(rules.with_draw_after(None), *game.position());
-        let value = judge.as_mut().map(|judge| judge.solve(&timeless, &Request::new())).transpose();
+        let value = judge.map(|judge| judge.value(game.position())).transpose();
         let value = value.context("cannot prove an opening drawn (--any-opening does not try)")?;
         if value.is_none_or(|value| value == Value::Draw) {
             openings.push(game);
@@ -60,18 +57,17 @@ fn canonical(position: &Position, rules: &Rules) -> Option<[Army; 2]> {
 
 #[cfg(test)]
 mod tests {
-    use merels_analysis::Database;
-
     use super::*;
 
     #[test]
     fn judged_openings_are_drawn_and_others_need_not_be() {
         let (folder, rules) = (tempfile::tempdir().unwrap(), "five".parse().unwrap());
-        let mut judge = Analyser::new(&Database::open(folder.path(), &rules).unwrap());
-        let judged = generate(rules, 30, 4, Some(&mut judge), &mut Rng::with_seed(1)).unwrap();
+        let judge = Engine::open(rules, &folder);
+        judge.prepare(|_| {}).unwrap();
+        let judged = generate(rules, 30, 4, Some(&judge), &mut Rng::with_seed(1)).unwrap();
         let any = generate(rules, 30, 4, None, &mut Rng::with_seed(1)).unwrap();
-        let mut is_drawn = |game: &Game| judge.solve(game, &Request::new()).unwrap() == Value::Draw;
-        assert!(judged.iter().all(&mut is_drawn) && !any.iter().all(is_drawn));
+        let is_drawn = |game: &Game| judge.value(game.position()).unwrap() == Value::Draw;
+        assert!(judged.iter().all(is_drawn) && !any.iter().all(is_drawn));
     }
 
     #[test]

@@ -3,8 +3,8 @@
 use std::fmt;
 use std::time::Duration;
 
-use merels_core::{Rules, Side};
-use merels_records::Record;
+use merels_engine::records::{self, Record};
+use merels_engine::{Rules, Side};
 
 use crate::referee::{Ending, Played};
 use crate::score::{GameResult, Sprt, Tally, elo};
@@ -78,7 +78,7 @@ impl Standing {
             let termination = match &played.ending {
                 Ending::OnTheBoard(outcome) => outcome.to_string(),
                 Ending::Forfeit(loser, fault) => {
-                    record.set_result(merels_records::GameResult::Won(!*loser));
+                    record.set_result(records::GameResult::Won(!*loser));
                     format!("{loser} forfeits: {fault}")
                 }
             };

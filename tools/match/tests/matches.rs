@@ -4,8 +4,8 @@
 use std::fs;
 use std::process::Command;
 
-use merels_core::{Rules, Side};
-use merels_records::{GameResult, Reader};
+use merels_engine::records::{GameResult, Reader};
+use merels_engine::{Rules, Side};
 
 /// An engine that answers `go` as its argument says. With `turns` White wins a game of `five`.
 const ENGINE: &str = r#"

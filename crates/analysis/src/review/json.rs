@@ -17,12 +17,21 @@ struct GameJson<'a> {
     plies: usize,
     final_position: String,
     result: String,
+    resignation: Option<ResignationJson>,
     exact: bool,
     tags: BTreeMap<&'a str, &'a str>,
     warnings: Vec<String>,
     white: PlayerJson<'a>,
     black: PlayerJson<'a>,
     moves: Vec<MoveJson>,
+}
+
+#[derive(Serialize)]
+struct ResignationJson {
+    side: String,
+    text: String,
+    #[serde(flatten)]
+    score: ScoreJson,
 }
 
 #[derive(Serialize)]
@@ -85,6 +94,11 @@ impl Serialize for Review {
             plies: self.moves.len(),
             final_position: game.position().to_text(game.rules()),
             result: record.result().to_string(),
+            resignation: self.resignation.map(|it| ResignationJson {
+                side: it.side.to_string().to_lowercase(),
+                text: it.to_string(),
+                score: it.score.into(),
+            }),
             exact: self.moves.iter().all(|judged| judged.is_exact()),
             tags: record.tags().collect(),
             warnings: record.warnings().iter().map(ToString::to_string).collect(),

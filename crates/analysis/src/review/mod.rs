@@ -2,11 +2,13 @@
 
 mod annotate;
 mod json;
+mod resignation;
 mod verdict;
 
 use merels_core::{Game, Move, Side, Value};
 use merels_records::Record;
 
+pub use resignation::Resignation;
 pub use verdict::Verdict;
 
 use crate::{Analyser, AnalysisError, Line, Request, Score};
@@ -65,6 +67,7 @@ impl MoveReview {
 pub struct Review {
     record: Record,
     moves: Vec<MoveReview>,
+    resignation: Option<Resignation>,
 }
 
 impl Review {
@@ -76,6 +79,11 @@ impl Review {
     /// The moves of its main line, in order.
     pub fn moves(&self) -> &[MoveReview] {
         &self.moves
+    }
+
+    /// Who resigned, and what that gave up.
+    pub fn resignation(&self) -> Option<Resignation> {
+        self.resignation
     }
 
     /// How many of a side's moves got this verdict.
@@ -101,6 +109,7 @@ impl Analyser {
         let request = request.clone().lines(1).rank_draws(false);
         let keeps_history = !goes_on_past_a_draw(record.game());
         let mut game = record.game().clone();
+        let resignation = self.resignation(&record, &request)?;
         let mut moves: Vec<MoveReview> = Vec::new();
         // From the end backwards, so that what is proved late in the game is known early in it.
         while let Some(played) = game.undo() {
@@ -110,7 +119,7 @@ impl Analyser {
             on_move(moves.len());
         }
         moves.reverse();
-        Ok(Review { record, moves })
+        Ok(Review { record, moves, resignation })
     }
 
     fn judge(

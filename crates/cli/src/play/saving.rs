@@ -43,7 +43,10 @@ impl Saver {
         ensure!(records.next().is_none(), "{name} holds several games: give a file with one");
         record.warnings().iter().for_each(|it| output::note(format!("warning: {name}, {it}")));
         let sitting = Sitting::from_record(&record);
-        let is_ours = path.is_file() && fs::read(path)? == sitting.to_pgn().as_bytes();
+        // Release 0.1 wrote another name for the default game.
+        let renamed = |text: String| text.replace("Cheng San Qi", "Nine Men's Morris");
+        let is_ours = path.is_file()
+            && fs::read_to_string(path).map(renamed).is_ok_and(|it| it == sitting.to_pgn());
         let path = is_ours.then(|| path.into());
         *self.state() = State { path, unsaved: None, is_over: sitting.is_over() };
         Ok(sitting)

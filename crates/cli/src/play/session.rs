@@ -4,8 +4,8 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context as _, Result, bail, ensure};
-use merels::records::numbered_line;
-use merels::{Engine, Game, IllegalMove, Move, Player, Request};
+use merels::records::{GameResult, Record, numbered_line};
+use merels::{Engine, Game, IllegalMove, Move, Player, Request, printable};
 
 use super::prompt::Prompt;
 use super::saving::Saver;
@@ -93,7 +93,8 @@ impl<'a> Session<'a> {
             (None, _) => "Two people play.".into(),
         };
         output::print(format!("{players} Type a move, or help."))?;
-        self.show()
+        self.show()?;
+        self.recall_ending()
     }
 
     fn show(&self) -> Result<()> {
@@ -199,9 +200,23 @@ impl<'a> Session<'a> {
     fn resign(&mut self) -> Result<()> {
         ensure!(!self.sitting.is_over(), "The game is over.");
         let side = self.game().position().side();
-        self.sitting.resigned = Some(side);
+        self.sitting.conceded = Some(GameResult::Won(!side));
         self.keep();
         output::print(format!("{side} resigns, and {} wins.", !side))
+    }
+
+    /// Says how a resumed game ended, if its board does not show that.
+    fn recall_ending(&self) -> Result<()> {
+        let Some(result) = self.sitting.conceded else { return Ok(()) };
+        // Only the last position is reviewed, so that the moves cost no time.
+        let last = Game::from_position(*self.game().rules(), *self.game().position());
+        let mut record = Record::new(last.with_quiet_plies(self.game().quiet_plies()));
+        record.set_result(result);
+        let ending = match self.engine.review(record, &self.request, |_| {})?.resignation() {
+            Some(resignation) => resignation.to_string(),
+            None => "The game was agreed drawn".into(),
+        };
+        output::print(format!("{ending}. Type undo to play on."))
     }
 
     fn save(&self, file: Option<&Path>, overwrite: bool) -> Result<()> {
@@ -209,7 +224,7 @@ impl<'a> Session<'a> {
             Some(path) => self.saver.save_as(path, &self.sitting, overwrite)?,
             None => self.saver.save(&self.sitting)?,
         };
-        output::print(format!("Saved in {}.", path.display()))
+        output::print(printable(&format!("Saved in {}.", path.display())))
     }
 
     fn resume(&mut self, path: &Path) -> Result<()> {

@@ -11,12 +11,13 @@ pub struct Sitting {
     /// The engine's side, unless two people play.
     pub engine: Option<Side>,
     pub level: Level,
-    pub resigned: Option<Side>,
+    /// A result that the board does not show, as after a resignation.
+    pub conceded: Option<GameResult>,
 }
 
 impl Sitting {
     pub fn new(game: Game) -> Self {
-        Self { game, engine: Some(Side::Black), level: Level::ALL[2], resigned: None }
+        Self { game, engine: Some(Side::Black), level: Level::ALL[2], conceded: None }
     }
 
     /// The game of any record. It is between two people unless it names the engine.
@@ -24,7 +25,9 @@ impl Sitting {
         let level = |side: Side| record.tag(&side.to_string())?.strip_prefix(ENGINE)?.parse().ok();
         let engine = [Side::Black, Side::White].into_iter().find(|&side| level(side).is_some());
         let fresh = Self::new(record.game().clone());
-        Self { engine, level: engine.and_then(level).unwrap_or(fresh.level), ..fresh }
+        let is_live = fresh.game.outcome().is_none();
+        let conceded = Some(record.result()).filter(|&it| is_live && it != GameResult::Unfinished);
+        Self { engine, level: engine.and_then(level).unwrap_or(fresh.level), conceded, ..fresh }
     }
 
     pub fn to_pgn(&self) -> String {
@@ -32,14 +35,14 @@ impl Sitting {
         if let Some(side) = self.engine {
             record.set_tag(&side.to_string(), &format!("{ENGINE}{}", self.level.number()));
         }
-        if let Some(loser) = self.resigned {
-            record.set_result(GameResult::Won(!loser));
+        if let Some(result) = self.conceded {
+            record.set_result(result);
         }
         record.to_pgn()
     }
 
     pub fn is_over(&self) -> bool {
-        self.resigned.is_some() || self.game.outcome().is_some()
+        self.conceded.is_some() || self.game.outcome().is_some()
     }
 
     pub fn engine_is_to_move(&self) -> bool {
@@ -48,7 +51,7 @@ impl Sitting {
 
     /// Takes back a resignation, or else a person's last move with the engine's reply.
     pub fn undo(&mut self) -> bool {
-        if self.resigned.take().is_some() {
+        if self.conceded.take().is_some() {
             return true;
         }
         let played = &self.game.positions()[..self.game.moves().len()];

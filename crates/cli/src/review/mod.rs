@@ -31,8 +31,9 @@ const GAMES_A_NOTE: usize = 1000;
 
 /// Judge every move of the games in a record
 ///
-/// Reads PGN, PlayOK's export or a plain list of moves. The rules come from --rules, else from the
-/// record, else they are the default. Verdicts are exact wherever tables reach.
+/// Reads PGN, a plain list of moves, or a game from Sanmill, PlayOK, GoldToken, OpenSpiel or Ludii.
+/// The rules come from --rules, else from the record, else they are the default. Verdicts are exact
+/// wherever tables reach.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -82,7 +83,7 @@ pub fn run(args: &Args, context: &Context) -> Result<()> {
 fn name(path: &Path) -> String {
     match path == "-" {
         true => "standard input".into(),
-        false => path.display().to_string().replace(char::is_control, "?"),
+        false => path.display().to_string(),
     }
 }
 

@@ -40,6 +40,7 @@ fn heading(number: usize, review: &Review) -> String {
         vec![format!("Rules {}", game.rules()), format!("{} plies", game.moves().len())];
     facts.extend(["Event", "Date"].iter().filter_map(|name| record.tag(name)).map(String::from));
     facts.extend(game.outcome().map(|outcome| outcome.to_string()));
+    facts.extend(review.resignation().map(|resignation| resignation.to_string()));
     let result = record.result();
     format!("{BOLD}Game {number}: {white} against {black}, {result}{BOLD:#}\n{}", facts.join(" · "))
 }

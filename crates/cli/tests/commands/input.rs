@@ -106,3 +106,20 @@ fn each_line_is_answered_as_it_arrives_and_a_closed_pipe_is_quiet() {
         assert_eq!((output.status.code(), text(&output.stderr).as_str()), (Some(0), ""));
     }
 }
+
+#[test]
+fn other_programs_positions_and_numbered_moves_are_taken() {
+    let malom = format!("{}0,0,0,1,0,0,0,0,False,0,0,0,0,malom2", "-1,".repeat(24));
+    for args in [&[&malom, "--moves", "1. d2 d6?!"][..], &["19, 4"], &["--moves", "(2,5) (2,1)"]] {
+        let answer = json(&[&["perft", "0", "--rules", "standard"], args].concat());
+        assert_eq!(answer["position"], "d2/d6 w 8 8");
+    }
+    assert!(refusal(&["perft", "1", ""]).contains("write a position as"));
+}
+
+#[test]
+fn the_limit_on_a_line_leaves_out_its_ending() {
+    let run = |line: String| merels(&["perft", "1", "-"]).write_stdin(line).assert();
+    run(format!("{:4096}\r\n", "-/- w 9 9")).success().stdout("24\n");
+    run(format!("{:4097}\n", "-/- w 9 9")).code(1);
+}

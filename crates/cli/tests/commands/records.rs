@@ -122,3 +122,44 @@ fn review_suggests_a_build_only_where_tables_are_missing() {
         assert_eq!(run.out.contains("db build"), lacks, "{}", run.out);
     }
 }
+
+#[test]
+fn a_resigned_game_stays_over_and_says_what_was_given_up() {
+    let desk = Desk::new();
+    desk.run(&["play", "--side", "both", "a1,d1,g4/a7,b4,d7 w 0 0"], "resign\n");
+    let (saved, sentence) =
+        (desk.read("merels-game.pgn"), "White resigned, and gave up a win in 1");
+    let run = desk.run(&["play", "--resume", "merels-game.pgn"], "a1-a4\n");
+    assert!(run.out.contains(sentence) && run.err.contains("The game is over"), "{}", run.out);
+    assert_eq!(desk.read("merels-game.pgn"), saved);
+
+    let run = desk.run(&["review", "merels-game.pgn"], "");
+    assert!(run.out.contains(sentence) && run.err.is_empty(), "{}{}", run.out, run.err);
+    let out_of_turn = desk.run(&["review", "-", "--json"], &saved.replace("0-1", "1-0")).out;
+    let resignation = &serde_json::from_str::<Value>(&out_of_turn).unwrap()["resignation"];
+    assert_eq!((&resignation["side"], &resignation["value"]), (&"black".into(), &"loss".into()));
+
+    desk.run(&["play", "--resume", "merels-game.pgn"], "undo\na1-a4\n");
+    assert!(desk.read("merels-game.pgn").contains("1. a1-a4 *"));
+}
+
+#[test]
+fn play_goes_on_in_a_file_with_the_old_variant_tag_and_limits_a_line() {
+    let desk = Desk::new();
+    desk.run(&["play", "--side", "both"], "a1\n");
+    let old = desk.read("merels-game.pgn").replace("Nine Men's Morris", "Cheng San Qi");
+    fs::write(desk.0.path().join("old.pgn"), old).unwrap();
+    let run =
+        desk.run(&["play", "--resume", "old.pgn"], &format!("{:4096}\r\n{:4097}\n", "b2", "d1"));
+    assert!(run.status == 1 && run.err.contains("at most 4096 bytes"), "{}", run.err);
+    assert!(desk.read("old.pgn").contains("1. a1 b2 *") && !run.err.contains("warning"));
+}
+
+#[test]
+fn no_message_reorders_its_text() {
+    let name = "x\u{202e}\u{200f}\u{61c}y";
+    for args in [&["review", name][..], &["play", "--resume", name], &["perft", name], &[name]] {
+        let run = Desk::new().run(args, "");
+        assert!(run.status != 0 && run.err.contains('x') && run.err.is_ascii(), "{}", run.err);
+    }
+}

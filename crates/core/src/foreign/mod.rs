@@ -11,12 +11,14 @@ use crate::{Army, Point, PointOrder, PositionError, Rules, Side};
 
 /// Reads a text that is in lower case and singly spaced, if it has the shape of a foreign format.
 pub(crate) fn parse(text: &str, rules: &Rules) -> Option<Result<Parsed, PositionError>> {
-    let fields: Vec<&str> = text.split(' ').collect();
+    let (fields, first) = (|| Vec::from_iter(text.split(' ')), text.split(' ').next()?);
     Some(match () {
-        () if fen::is_fen(fields[0]) => fen::parse(&fields, rules),
+        // Our own notation is read in bulk, and should not wait for the other tests.
+        () if matches!(text.as_bytes(), [b'a'..=b'g', b'1'..=b'7', ..]) => return None,
+        () if fen::is_fen(first) => fen::parse(&fields(), rules),
         () if malom::is_clipboard(text) => malom::parse(text, rules),
         () if openspiel::is_state(text) => openspiel::parse(text, rules),
-        () if letters::is_row(fields[0]) => letters::parse(&fields, rules),
+        () if letters::is_row(first) => letters::parse(&fields(), rules),
         () => return None,
     })
 }

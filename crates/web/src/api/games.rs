@@ -12,7 +12,7 @@ use crate::refusal::Refusal;
 const MAX_VARIATIONS: usize = 1000;
 
 pub(super) async fn describe(State(app): Shared, asked: Asked) -> Answer {
-    let game = asked?.game(&app)?;
+    let (game, warnings) = asked?.game_with_warnings(&app)?;
     let (rules, position, start) = (game.rules(), game.position(), game.positions()[0]);
     let mut legal = position.moves(rules);
     legal.sort_by_cached_key(|legal| legal.to_text(rules));
@@ -24,6 +24,7 @@ pub(super) async fn describe(State(app): Shared, asked: Asked) -> Answer {
             "no_return": rules.no_return(),
             "draw_after": rules.draw_after(),
         },
+        "warnings": warnings,
         "men": rules.men(),
         "board": board(rules.board()),
         "from_empty_board": start == Position::start(rules),

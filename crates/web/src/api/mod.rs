@@ -12,7 +12,7 @@ use axum::extract::State;
 use axum::extract::rejection::JsonRejection;
 use axum::routing::{get, post};
 use axum::{Json, Router};
-use merels_engine::records::MAX_PLIES;
+use merels_engine::records::{MAX_PLIES, read_game};
 use merels_engine::{Game, Level, Move, RuleSet, Rules};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as JsonValue, json};
@@ -63,19 +63,24 @@ struct Variation {
 
 impl Question {
     fn game(&self, app: &App) -> Answer<Game> {
+        Ok(self.game_with_warnings(app)?.0)
+    }
+
+    fn game_with_warnings(&self, app: &App) -> Answer<(Game, Vec<String>)> {
         let rules = parse_rules(self.rules.as_deref())?.unwrap_or(app.rules);
-        let mut game = match self.start.as_deref().filter(|start| !start.is_empty()) {
-            Some(start) => Game::parse(start, rules).map_err(Refusal::invalid)?,
-            None => Game::new(rules),
+        let read = |position: &str, moves: &str| {
+            read_game(position, moves, rules).map_err(Refusal::invalid)
         };
+        let (start, warnings) = read(self.start.as_deref().unwrap_or_default(), "")?;
         let line = self.moves.join(" ");
         let words = line.split(|c: char| c == ',' || c.is_whitespace());
         if words.filter(|word| word.len() > 1 && !word.starts_with(['x', 'X'])).count() > MAX_PLIES
         {
             return Err(Refusal::invalid(format!("a game may have at most {MAX_PLIES} plies")));
         }
-        game.play_line(&line).map_err(Refusal::invalid)?;
-        Ok(game)
+        // A start that is given as a record stands for its last position: `moves` count from there.
+        let (game, more) = read(&start.position().to_text(&rules), &line)?;
+        Ok((game.with_quiet_plies(start.quiet_plies()), [warnings, more].concat()))
     }
 }
 

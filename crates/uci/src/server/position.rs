@@ -1,16 +1,18 @@
 //! The `position` command.
 
 use anyhow::{Context, Result, ensure};
-use merels_core::{Army, Game, IllegalMove, Move, Position, Rules};
+use merels_engine::{Army, Game, IllegalMove, Move, Position, Rules};
 
-use super::sanmill::Sanmill;
 use super::split_at_word;
+use crate::sanmill::Sanmill;
 
 /// What is to be searched.
 pub struct Turn {
     pub game: Game,
     /// In Sanmill's dialect: a step that has closed a mill, whose capture is still to be chosen.
     pub closing: Option<Move>,
+    /// What the rules cannot keep of the position's text.
+    pub warning: Option<String>,
 }
 
 impl Turn {
@@ -19,12 +21,20 @@ impl Turn {
         let text = text.to_ascii_lowercase();
         let words = Vec::from_iter(text.split_whitespace());
         let (start, moves) = split_at_word(&words, "moves");
-        let (mut game, step) = match start {
-            ["startpos"] => (Game::new(rules), None),
-            ["fen", fen @ ..] if sanmill.is_some() && fen.get(3) == Some(&"r") && fen[2] != "o" => {
-                before_mill(fen, rules)?
+        let known = start.iter().position(|word| ["startpos", "fen"].contains(word));
+        let ((mut game, warning), step) = match &start[known.unwrap_or(0)..] {
+            ["startpos", unknown @ ..] => {
+                let has_move = unknown.iter().any(|word| Move::parse(word, &rules).is_ok());
+                ensure!(!has_move, "put the word moves before the moves");
+                ((Game::new(rules), None), None)
             }
-            ["fen", position @ ..] | position => (Game::parse(&position.join(" "), rules)?, None),
+            ["fen", fen @ ..] if sanmill.is_some() && fen.get(3) == Some(&"r") && fen[2] != "o" => {
+                let (game, step) = before_mill(fen, rules)?;
+                ((game, None), Some(step))
+            }
+            ["fen", position @ ..] | position => {
+                (Game::parse_with_warning(&position.join(" "), rules)?, None)
+            }
         };
         let step = step.map(|step| step.to_text(&rules));
         let moves = Vec::from_iter(step.as_deref().into_iter().chain(moves.iter().copied()));
@@ -36,11 +46,8 @@ impl Turn {
             ensure!(sanmill.is_some() && is_last && unfinished, error);
             closing = Some(Move::parse(&error.text, &rules)?);
         }
-        if sanmill.is_some_and(|sanmill| !sanmill.counts_repetitions()) {
-            game =
-                Game::from_position(rules, *game.position()).with_quiet_plies(game.quiet_plies());
-        }
-        Ok(Self { game, closing })
+        let game = sanmill.into_iter().fold(game, |game, sanmill| sanmill.remembered(game));
+        Ok(Self { game, closing, warning })
     }
 
     /// The legal moves that finish this turn.
@@ -65,7 +72,7 @@ fn without_capture(played: Move) -> Move {
 
 /// A FEN that stands between a mill and its capture is no position of ours. Putting one man of the
 /// mill back in hand makes one, from which placing that man leads to the same choice.
-fn before_mill(fen: &[&str], rules: Rules) -> Result<(Game, Option<Move>)> {
+fn before_mill(fen: &[&str], rules: Rules) -> Result<(Game, Move)> {
     let mut fields = fen.to_vec();
     ensure!(fields.len() > 9, "this Sanmill FEN is cut short");
     let owed = if fields[1] == "w" { ["1", "0"] } else { ["0", "1"] };
@@ -77,5 +84,5 @@ fn before_mill(fen: &[&str], rules: Rules) -> Result<(Game, Option<Move>)> {
     let man = rules.board().in_mills(men).next().context("this FEN owes a capture with no mill")?;
     let mover = Army { men: men - man, hand: hand + 1, bar: None };
     let before = Position::new(&rules, after.side(), mover, *after.waiter())?;
-    Ok((Game::from_position(rules, before), Some(Move::new(None, man, None))))
+    Ok((Game::from_position(rules, before), Move::new(None, man, None)))
 }

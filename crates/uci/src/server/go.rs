@@ -1,13 +1,13 @@
 //! The `go` command, and the share of the clock that a move gets.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use merels_analysis::Request;
-use merels_core::{Move, Side};
+use merels_engine::{Move, Request, Side};
 
 use super::options::Options;
 use super::position::Turn;
+use crate::Dialect;
 
 /// The moves that the clock is spread over when `movestogo` is not given.
 const MOVES_AHEAD: u32 = 24;
@@ -16,6 +16,10 @@ const MOVES_AHEAD: u32 = 24;
 pub struct Go {
     /// Whether the answer waits for `stop`.
     pub infinite: bool,
+    /// Whether the clock and the answer wait for `ponderhit`.
+    pub ponder: bool,
+    /// The first word that was skipped.
+    unknown: Option<String>,
     depth: Option<u32>,
     nodes: Option<u64>,
     move_time: Option<Duration>,
@@ -26,7 +30,7 @@ pub struct Go {
 }
 
 impl Go {
-    pub fn parse(text: &str, turn: &Turn) -> Result<Self> {
+    pub fn parse(text: &str, turn: &Turn, dialect: Dialect) -> Result<Self> {
         let (own_time, own_increment) = match turn.game.position().side() {
             Side::White => ("wtime", "winc"),
             Side::Black => ("btime", "binc"),
@@ -43,8 +47,13 @@ impl Go {
             };
             let small = |number: u64| u32::try_from(number).unwrap_or(u32::MAX);
             match word {
-                "infinite" | "ponder" => go.infinite = true,
-                "depth" => go.depth = Some(small(number()?)),
+                "infinite" => go.infinite = true,
+                "ponder" => go.ponder = true,
+                // For Sanmill a depth of 0 is no limit.
+                "depth" => {
+                    go.depth =
+                        Some(small(number()?)).filter(|&it| it > 0 || dialect == Dialect::Merels)
+                }
                 "mate" => go.depth = Some(small(number()?).saturating_mul(2)),
                 "nodes" => go.nodes = Some(number()?),
                 "movetime" => go.move_time = Some(Duration::from_millis(number()?)),
@@ -57,28 +66,34 @@ impl Go {
                         go.moves.extend(moves_named(text, turn)?);
                     }
                 }
-                _ => bail!("go has no limit called {word:?}"),
+                "logical" if dialect == Dialect::Sanmill => bail!("merels has no go logical"),
+                _ => go.unknown = go.unknown.or_else(|| Some(word.into())),
             }
         }
         Ok(go)
     }
 
-    /// The limits of the search, less the time that has passed since the command was `received`.
-    pub fn request(&self, turn: &Turn, options: &Options, received: Instant) -> Request {
+    pub fn warning(&self) -> Option<String> {
+        self.unknown.as_ref().map(|word| format!("go has no limit called {word:?}, and skips it"))
+    }
+
+    /// The limits of the search, but for its time.
+    pub fn request(&self, turn: &Turn, options: &Options) -> Request {
         let mut request = Request::new().lines(options.lines).rank_draws(options.rank_draws);
         if !self.moves.is_empty() {
             request = request.moves(self.moves.iter().copied());
         } else if turn.closing.is_some() {
             request = request.moves(turn.moves());
         }
+        request.depth(self.depth.unwrap_or(u32::MAX)).nodes(self.nodes.unwrap_or(u64::MAX))
+    }
+
+    /// The time that the move may take.
+    pub fn time(&self, options: &Options) -> Duration {
         let share = self.clock.map(|clock| self.share(clock.saturating_sub(options.overhead)));
         let usual = options.sanmill.as_ref().and_then(|sanmill| sanmill.move_time);
         let time = share.into_iter().chain(self.move_time).min().or(usual);
-        let time = time.filter(|_| !self.infinite).unwrap_or(Duration::MAX);
-        request
-            .strict_time(time.saturating_sub(received.elapsed()))
-            .depth(self.depth.unwrap_or(u32::MAX))
-            .nodes(self.nodes.unwrap_or(u64::MAX))
+        time.filter(|_| !self.infinite).unwrap_or(Duration::MAX)
     }
 
     /// The increment comes only after the move, so no move may take more than half the clock.
@@ -99,13 +114,13 @@ fn moves_named(text: &str, turn: &Turn) -> Result<Vec<Move>> {
 
 #[cfg(test)]
 mod tests {
-    use merels_core::Rules;
+    use merels_engine::Rules;
 
     use super::*;
 
     fn share(limits: &str) -> u128 {
         let turn = Turn::parse("startpos moves d2", Rules::default(), None).unwrap();
-        let go = Go::parse(limits, &turn).unwrap();
+        let go = Go::parse(limits, &turn, Dialect::Merels).unwrap();
         go.share(go.clock.unwrap()).as_millis()
     }
 

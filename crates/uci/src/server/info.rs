@@ -1,21 +1,21 @@
 //! What the engine says about a search, in either dialect.
 
-use merels_analysis::{Analysis, Line, Score};
-use merels_core::{Move, Side, Value};
+use merels_engine::{Analysis, Line, Score, Side, Value};
 
 use super::position::Turn;
+use crate::Dialect;
 
 /// Sanmill counts 5 for a man, where we count 100.
 const HUNDREDTHS_A_SANMILL_POINT: i32 = 20;
 
 pub struct Voice<'a> {
     turn: &'a Turn,
-    sanmill: bool,
+    dialect: Dialect,
 }
 
 impl<'a> Voice<'a> {
-    pub fn new(turn: &'a Turn, sanmill: bool) -> Self {
-        Self { turn, sanmill }
+    pub fn new(turn: &'a Turn, dialect: Dialect) -> Self {
+        Self { turn, dialect }
     }
 
     /// An `info` line for each of the analysis's lines.
@@ -38,22 +38,29 @@ impl<'a> Voice<'a> {
         Vec::from_iter((1..).zip(&analysis.lines).map(describe)).join("\n")
     }
 
-    /// The word after `bestmove`.
-    pub fn best_move(&self, best: Option<Move>) -> String {
+    /// What follows `bestmove`: the move, and the reply to `ponder` on if that is wanted.
+    pub fn best_move(&self, analysis: &Analysis, ponder: bool) -> String {
         let drawn = self.turn.game.outcome().is_some_and(|outcome| outcome.winner().is_none());
-        match best {
-            Some(best) if self.sanmill => self.turn.action(best),
-            Some(best) => best.to_text(self.turn.game.rules()),
-            None if self.sanmill && drawn => "draw".into(),
-            None => "none".into(),
+        let pv = analysis.lines.first().map_or(&[][..], |line| &line.pv);
+        let rules = self.turn.game.rules();
+        match (self.dialect, pv) {
+            (Dialect::Sanmill, []) if drawn => "draw".into(),
+            (_, []) => "none".into(),
+            (Dialect::Sanmill, &[best, ..]) => self.turn.action(best),
+            (_, [best, reply, ..]) if ponder => {
+                format!("{} ponder {}", best.to_text(rules), reply.to_text(rules))
+            }
+            (_, [best, ..]) => best.to_text(rules),
         }
     }
 
     /// `mate` counts the winner's moves. An exact draw is told from a level estimate by its `wdl`.
     fn score(&self, score: Score) -> String {
-        let sign =
-            if self.sanmill && self.turn.game.position().side() == Side::Black { -1 } else { 1 };
-        let unit = if self.sanmill { HUNDREDTHS_A_SANMILL_POINT } else { 1 };
+        let (sign, unit) = match (self.dialect, self.turn.game.position().side()) {
+            (Dialect::Merels, _) => (1, 1),
+            (Dialect::Sanmill, Side::White) => (1, HUNDREDTHS_A_SANMILL_POINT),
+            (Dialect::Sanmill, Side::Black) => (-1, HUNDREDTHS_A_SANMILL_POINT),
+        };
         let moves = |plies: u16| sign * i32::from(plies.div_ceil(2));
         match score {
             Score::Estimate(hundredths) => format!("cp {}", sign * hundredths / unit),
@@ -64,12 +71,8 @@ impl<'a> Voice<'a> {
     }
 
     fn pv(&self, line: &Line) -> String {
-        let rules = self.turn.game.rules();
-        let moves = Vec::from_iter(line.pv.iter().map(|played| played.to_text(rules))).join(" ");
-        if !self.sanmill {
-            return moves;
-        }
+        let moves = self.dialect.line(&line.pv, self.turn.game.rules());
         let played = self.turn.closing.and(moves.find('x')).unwrap_or(0);
-        moves[played..].replace('x', " x").trim_start().to_owned()
+        moves[played..].to_owned()
     }
 }
