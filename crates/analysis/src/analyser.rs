@@ -23,6 +23,7 @@ pub struct Analyser {
     /// One thread and no tables: for the lower levels, the fallible opponent and the last instant.
     weak: Searcher,
     #[cfg(feature = "compat")]
+    #[allow(deprecated)]
     pub(crate) database: crate::Database,
 }
 
@@ -48,6 +49,7 @@ impl Analyser {
             searcher,
             weak,
             #[cfg(feature = "compat")]
+            #[allow(deprecated)]
             database: crate::Database::of(tables.clone()),
         }
     }

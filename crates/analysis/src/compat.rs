@@ -1,5 +1,7 @@
 //! What the first release had, and `merels::Engine` has since replaced. Only this needs the builder.
 
+#![allow(deprecated)]
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{env, io};
@@ -18,6 +20,7 @@ const MEMORY: usize = 2 << 30;
 
 /// The tables that an [`Analyser`] may use. Clones share their files.
 #[derive(Clone)]
+#[deprecated(note = "use `merels::Engine`")]
 pub struct Database {
     tables: Tables,
     /// Keeps tables that had no other home until their last user has gone.
@@ -89,6 +92,7 @@ impl Database {
 
 impl Analyser {
     /// An analyser with one thread. It takes its memory when it first needs it.
+    #[deprecated(note = "use `merels::Engine`")]
     pub fn new(database: &Database) -> Self {
         let mut analyser = Self::with_memory(database.tables(), MEMORY);
         analyser.database = database.clone();
@@ -96,12 +100,14 @@ impl Analyser {
     }
 
     /// The tables in use.
+    #[deprecated(note = "use `merels::Engine`")]
     pub fn database(&self) -> &Database {
         &self.database
     }
 }
 
 /// A score as a [`Diagram`](merels_records::Diagram) takes it.
+#[deprecated(note = "use `Diagram::with_scores`")]
 pub fn label(score: Score) -> Label {
     match score {
         Score::Proved { value, plies_exact: true } => Label::Exact(value),

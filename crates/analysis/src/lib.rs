@@ -16,6 +16,7 @@ mod review;
 
 pub use analyser::Analyser;
 #[cfg(feature = "compat")]
+#[allow(deprecated)]
 pub use compat::{Database, label};
 pub use error::AnalysisError;
 pub use level::{Level, LevelError};

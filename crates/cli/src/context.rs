@@ -71,7 +71,6 @@ pub struct Context {
     /// The size of rayon's global pool.
     pub threads: usize,
     /// The bytes of `--memory`, if it was given.
-    #[allow(dead_code)]
     pub memory: Option<u64>,
     /// The engine for all of the above. [`Self::prepared`] also solves a small game first.
     pub engine: Engine,

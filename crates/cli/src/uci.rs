@@ -7,7 +7,7 @@ use merels::records::SanmillRules;
 use merels_uci::{Dialect, Server};
 
 use crate::context::Context;
-use crate::{board, mend};
+use crate::{board, interrupt, mend};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -31,6 +31,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, context: &Context) -> Result<()> {
+    interrupt::guard(&context.engine)?;
     let server = Server::new(&context.engine)
         .with_dialect(if args.sanmill { Dialect::Sanmill } else { Dialect::Merels })
         .with_sanmill_rules(context.rules_for_record(Some(SanmillRules::usual())))

@@ -1,12 +1,15 @@
 //! What the first release had, and has since been replaced.
 
+#![allow(deprecated)]
+
 use merels_core::{Move, Score, Value};
 
 use crate::Diagram;
 
-/// What a diagram says about one move, for the side that plays it. [`Score`] replaces it.
+/// What a diagram says about one move, for the side that plays it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[deprecated(note = "use `Score`")]
 pub enum Label {
     /// The outcome with its true distance.
     Exact(Value),
@@ -19,6 +22,7 @@ pub enum Label {
 impl Diagram {
     /// As [`Diagram::with_scores`].
     #[must_use]
+    #[deprecated(note = "use `Diagram::with_scores`")]
     pub fn with_labels(self, labels: impl IntoIterator<Item = (Move, Label)>) -> Self {
         let score = |label| match label {
             Label::Exact(value) => Score::exactly(value),

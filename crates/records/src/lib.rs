@@ -27,6 +27,7 @@ mod tags;
 mod text;
 mod write;
 
+#[allow(deprecated)]
 pub use compat::Label;
 pub use diagram::Diagram;
 pub use error::{Fault, RecordError, Warning};

@@ -5,7 +5,7 @@ mod untidy;
 
 use std::io::{self, Read};
 
-use merels_core::{Game, Position, RuleSet, Rules, Side, Value};
+use merels_core::{Game, Position, RuleSet, Rules, Score, Side, Value};
 use merels_records::*;
 
 const CLUB: &str = include_str!("samples/club.pgn");
@@ -252,8 +252,8 @@ fn a_diagram_shows_every_point_and_every_label() {
     for &set in RuleSet::ALL {
         let rules = Rules::new(set);
         let start = Position::start(&rules);
-        let labels = start.moves(&rules).into_iter().map(|it| (it, Label::Exact(Value::Win(17))));
-        let svg = Diagram::new(&start, &rules).with_labels(labels).to_svg();
+        let labels = start.moves(&rules).into_iter().map(|it| (it, Score::exactly(Value::Win(17))));
+        let svg = Diagram::new(&start, &rules).with_scores(labels).to_svg();
         for part in ["<circle", ">W17<", ">win in 17<"] {
             assert_eq!(svg.matches(part).count(), rules.board().points().len());
         }
