@@ -2,7 +2,6 @@
 
 use std::cmp::Ordering;
 
-use merels_core::cpu::{self, Bits, Portable};
 use merels_core::{Position, Value};
 
 use crate::reader::{Batch, Reader, Window};
@@ -70,9 +69,17 @@ impl Prober {
         floor: Value,
         enough: Value,
     ) -> Result<Option<Value>, TableError> {
-        let mut value = [None];
-        self.look_up(std::slice::from_ref(position), Window { floor, enough }, &mut value)?;
-        Ok(value[0])
+        self.look_up_one(position, Window { floor, enough }, false)
+    }
+
+    /// The best win of a position whose successors' tables are there, or else a draw, which is only
+    /// an upper bound. From `enough` up it is only a lower bound.
+    pub(crate) fn best_win(
+        &mut self,
+        position: &Position,
+        enough: Value,
+    ) -> Result<Option<Value>, TableError> {
+        self.look_up_one(position, Window { enough, ..Window::EXACT }, true)
     }
 
     /// As [`Prober::probe`] for each position, and several times as fast.
@@ -102,25 +109,26 @@ impl Prober {
     ) -> Result<Vec<Option<Value>>, TableError> {
         let mut values = vec![None; positions.len()];
         for (positions, values) in positions.chunks(BATCH).zip(values.chunks_mut(BATCH)) {
-            self.look_up(positions, window, values)?;
+            self.reader.look_up(Batch {
+                tables: &self.tables,
+                positions,
+                is_above: false,
+                window,
+                values,
+            })?;
         }
         Ok(values)
     }
 
-    fn look_up(
+    fn look_up_one(
         &mut self,
-        positions: &[Position],
+        position: &Position,
         window: Window,
-        values: &mut [Option<Value>],
-    ) -> Result<(), TableError> {
-        let Self { tables, reader } = self;
-        let batch = Batch { tables, positions, window, values };
-        match cpu::detect() {
-            Some(cpu) => cpu.run(
-                #[inline(always)]
-                || reader.read(cpu, batch),
-            ),
-            None => reader.read(Portable, batch),
-        }
+        is_above: bool,
+    ) -> Result<Option<Value>, TableError> {
+        let (tables, positions, values) =
+            (&self.tables, std::slice::from_ref(position), &mut [None]);
+        self.reader.look_up(Batch { tables, positions, is_above, window, values })?;
+        Ok(values[0])
     }
 }

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use merels_core::cpu::Bits;
+use merels_core::cpu::{self, Bits, Portable};
 use merels_core::{Move, Position, Value};
 
 use crate::file::{Body, Cache};
@@ -30,6 +30,8 @@ impl Window {
 pub(crate) struct Batch<'a> {
     pub(crate) tables: &'a Tables,
     pub(crate) positions: &'a [Position],
+    /// Whether the positions have no table, and only their successors are to be read.
+    pub(crate) is_above: bool,
     pub(crate) window: Window,
     pub(crate) values: &'a mut [Option<Value>],
 }
@@ -101,14 +103,26 @@ impl Reader {
         Self { cache: Cache::new(cache), ..Self::default() }
     }
 
+    pub(crate) fn look_up(&mut self, batch: Batch<'_>) -> Result<(), TableError> {
+        match cpu::detect() {
+            Some(cpu) => cpu.run(
+                #[inline(always)]
+                || self.read(cpu, batch),
+            ),
+            None => self.read(Portable, batch),
+        }
+    }
+
     #[inline(always)]
-    pub(crate) fn read(&mut self, cpu: impl Bits, mut batch: Batch<'_>) -> Result<(), TableError> {
+    fn read(&mut self, cpu: impl Bits, mut batch: Batch<'_>) -> Result<(), TableError> {
         let Batch { tables, positions, window, .. } = batch;
         self.asked.clear();
         self.entries.clear();
         self.stored.clear();
         for ((place, position), value) in (0..=u8::MAX).zip(positions).zip(&mut *batch.values) {
-            if let Some(slot) = tables.slot_for(position) {
+            if batch.is_above {
+                *value = Some(Value::Draw);
+            } else if let Some(slot) = tables.slot_for(position) {
                 *value = Some(Value::Draw);
                 self.ask(tables, *position, Purpose { slot: slot as u16, place, is_reply: false })?;
             }
@@ -142,13 +156,14 @@ impl Reader {
     /// A position of the moving phase that is not lost is won exactly if a move reaches a loss.
     #[inline(always)]
     fn read_replies(&mut self, cpu: impl Bits, batch: &mut Batch<'_>) -> Result<(), TableError> {
-        let Batch { tables, positions, window, .. } = *batch;
+        let Batch { tables, positions, window, is_above, .. } = *batch;
         self.replies.clear();
         self.quiet.clear();
         self.others.clear();
         let open = (0..=u8::MAX).zip(positions).zip(&*batch.values);
         let open = open.filter(|&((_, position), &value)| {
-            value == Some(Value::Draw) && position.mover().hand | position.waiter().hand == 0
+            value == Some(Value::Draw)
+                && (is_above || position.mover().hand | position.waiter().hand == 0)
         });
         for ((_, position), _) in open.clone() {
             let enemy = position.waiter().men;
@@ -287,9 +302,11 @@ impl Reader {
                 if body.stores(index).ok_or_else(|| damage(table))?
                     && let Some(value) = purpose.open(batch)
                 {
-                    purpose.settle(value, Value::Loss(table.file().longest()));
-                    let is_inside = if purpose.is_reply { *value < enough } else { *value > floor };
-                    if is_inside || !table.material().is_moving() {
+                    let is_loss = table.material().is_moving();
+                    if is_loss {
+                        purpose.settle(value, Value::Loss(table.file().longest()));
+                    }
+                    if !is_loss || if purpose.is_reply { *value < enough } else { *value > floor } {
                         body.prefetch_spot(index);
                         self.stored.push((index, purpose));
                     }

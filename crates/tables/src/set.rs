@@ -167,6 +167,13 @@ impl Tables {
         graph::reads(material).find(|&material| self.slot(material).is_none())
     }
 
+    /// Whether the tables are there that all moves lead to.
+    #[inline(always)]
+    pub(crate) fn are_below(&self, material: Material) -> bool {
+        self.slot(material.after_move()).is_some()
+            && material.after_capture().is_none_or(|smaller| self.slot(smaller).is_some())
+    }
+
     /// The slot of a position's table, if all that a probe reads is there.
     #[inline(always)]
     pub(crate) fn slot_for(&self, position: &Position) -> Option<usize> {

@@ -21,6 +21,7 @@ pub(super) struct Key {
 
 impl Key {
     /// The key of a position with no bars.
+    #[inline(always)]
     pub(super) fn of(position: &Position, rules: &Rules) -> Option<Self> {
         let (board, mover, waiter) = (rules.board(), position.mover(), position.waiter());
         if mover.bar.or(waiter.bar).is_some() {

@@ -8,16 +8,17 @@ mod order;
 
 use std::cmp::Reverse;
 
-use merels_core::{Move, Position, Rules, Value};
+use merels_core::{Move, Position, Rules, Value, cpu};
 
 use self::bounds::{Bounds, Key, Known};
+use self::order::Moves;
 use crate::{Material, Prober, SolveError, Tables};
 
 /// Enough to prove the start without opening tables at full speed.
 const DEFAULT_MEMORY: usize = 1 << 30;
 /// The nodes after which a set-up that no game reaches is given up.
 const SET_UP_NODES: u64 = 20_000_000;
-/// The nodes between two looks at the clock. Each may have to unpack a piece for every move.
+/// The nodes between two looks at the clock. Each may have to wait for the disk.
 const POLL_INTERVAL: u64 = 4;
 /// The plies shown of a drawn line, which has no end.
 const DRAWN_LINE: usize = 8;
@@ -29,6 +30,8 @@ pub struct Solver {
     bounds: Bounds,
     /// By the men in hand, the last move that was enough.
     killers: [Option<Move>; 25],
+    /// Room for those of one position's successors.
+    keys: Vec<Key>,
     nodes: u64,
     table_hits: u64,
     node_limit: u64,
@@ -51,6 +54,7 @@ impl Solver {
             prober: Prober::with_cache(tables, cache),
             bounds: Bounds::new(bytes - cache),
             killers: [None; _],
+            keys: Vec::new(),
             nodes: 0,
             table_hits: 0,
             node_limit: u64::MAX,
@@ -160,7 +164,9 @@ impl Solver {
         value: Value,
     ) -> Result<Option<Move>, SolveError> {
         self.begin(position)?;
-        for played in order::moves(position, &self.rules, None, None) {
+        let mut moves = Moves::new();
+        moves.generate(position, &self.rules, None, None);
+        while let Some(played) = moves.next() {
             if self.test_move(position, played, value)? >= value {
                 return Ok(Some(played));
             }
@@ -189,17 +195,39 @@ impl Solver {
         if let Some(value) = position.final_value(&self.rules) {
             return Ok(value);
         }
-        if let Some(value) = self.prober.probe_until(position, target)? {
+        // A win is a move to a stored loss, so one ply above the tables they are read all at once.
+        let material = Material::of(position);
+        let stored = if self.tables().covers(position) {
+            self.prober.probe_between(position, next_worse(target), target)?
+        } else if target > Value::Draw && !material.is_moving() && self.tables().are_below(material)
+        {
+            self.prober.best_win(position, target)?
+        } else {
+            None
+        };
+        if let Some(value) = stored {
             self.table_hits += 1;
             return Ok(value);
         }
-        let material = Material::of(position);
         if material.is_moving()
             && let Some(missing) = self.tables().missing_for(material)
         {
             return Err(self.missing(missing));
         }
+        cpu::tuned(
+            #[inline(always)]
+            || self.test_moves(position, material, target),
+        )
+    }
 
+    /// As [`Solver::test`], for a position that the tables do not answer.
+    #[inline(always)]
+    fn test_moves(
+        &mut self,
+        position: &Position,
+        material: Material,
+        target: Value,
+    ) -> Result<Value, SolveError> {
         let key = Key::of(position, &self.rules);
         let mut known = key.map_or(Known::NOTHING, |key| self.bounds.get(&key));
         if known.lower >= target {
@@ -210,14 +238,16 @@ impl Solver {
         }
 
         let in_hand = usize::from(material.mover_hand + material.waiter_hand);
-        let mut moves = order::moves(position, &self.rules, known.best, self.killers[in_hand]);
-        if in_hand > 1
-            && let Some(place) = self.already_proved(position, &moves, target)
-        {
-            moves.swap(0, place);
+        let mut moves = Moves::new();
+        moves.generate(position, &self.rules, known.best, self.killers[in_hand]);
+        let next = material.after_move();
+        let is_remembered = !self.tables().are_below(material)
+            && (target > Value::Draw || !self.tables().are_below(next));
+        if is_remembered && let Some(place) = self.already_proved(position, &moves, target) {
+            moves.promote(place);
         }
         let mut best = Value::Loss(0);
-        for played in moves {
+        while let Some(played) = moves.next() {
             best = best.max(self.test_move(position, played, target)?);
             if best >= target {
                 (known.best, self.killers[in_hand]) = (Some(played), Some(played));
@@ -232,13 +262,20 @@ impl Solver {
     }
 
     /// The first move that is known to be worth `target`. Placings commute, so there often is one.
-    fn already_proved(&self, position: &Position, moves: &[Move], target: Value) -> Option<usize> {
-        let key =
-            |&played: &Move| Key::of(&position.play_unchecked(played, &self.rules), &self.rules);
-        let keys: Vec<Option<Key>> = moves.iter().map(key).collect();
-        keys.iter().flatten().for_each(|key| self.bounds.prefetch(key));
-        keys.iter()
-            .position(|key| key.is_some_and(|key| self.bounds.upper(&key).before() >= target))
+    #[inline(always)]
+    fn already_proved(
+        &mut self,
+        position: &Position,
+        moves: &Moves,
+        target: Value,
+    ) -> Option<usize> {
+        self.keys.clear();
+        for played in moves.iter() {
+            let key = Key::of(&position.play_unchecked(played, &self.rules), &self.rules)?;
+            self.bounds.prefetch(&key);
+            self.keys.push(key);
+        }
+        self.keys.iter().position(|key| self.bounds.upper(key).before() >= target)
     }
 
     /// As [`Solver::test`], for one move.
@@ -286,6 +323,16 @@ fn next_better(value: Value) -> Value {
         Value::Loss(plies) => Value::Loss(plies + 2),
         Value::Draw => Value::Win(FAR + 1),
         Value::Win(plies) => Value::Win(plies - 2),
+    }
+}
+
+/// The greatest value below this one, which is not a lost game.
+fn next_worse(value: Value) -> Value {
+    match value {
+        Value::Loss(plies) => Value::Loss(plies.saturating_sub(2)),
+        Value::Draw => Value::Loss(FAR),
+        Value::Win(FAR..) => Value::Draw,
+        Value::Win(plies) => Value::Win(plies + 2),
     }
 }
 
