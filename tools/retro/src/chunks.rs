@@ -1,10 +1,10 @@
-//! Runs of blocks: what one thread owns at a time.
+//! Chunks of blocks: what one thread owns at a time.
 
 use std::ops::Range;
 
 use merels_tables::raw::{Grade, Layout};
 
-/// A run of blocks with their entries.
+/// Neighbouring blocks, with their entries.
 pub(crate) struct Chunk<'a> {
     pub(crate) blocks: Range<usize>,
     /// The index of its first entry.

@@ -93,24 +93,25 @@ pub(crate) fn compare_hash(
 
 /// Counts a table's raw positions without a bar, by value.
 pub(crate) fn count(layout: &Layout, grades: &[Grade]) -> Counts {
-    const RUN: usize = 64;
+    const CHUNK: usize = 64;
     let classes = layout.classes().leaders().len();
-    let count_run = |first: usize| {
-        let blocks = (first..classes.min(first + RUN)).map(|class| layout.block(class));
+    let count_chunk = |first: usize| {
+        let blocks = (first..classes.min(first + CHUNK)).map(|class| layout.block(class));
         tally(
             blocks.map(|block| (&grades[block.start..][..block.open_rows], layout.weight(&block))),
         )
     };
-    let tally = (0..classes).into_par_iter().step_by(RUN).map(count_run).reduce(|| [0; 256], add);
+    let tally =
+        (0..classes).into_par_iter().step_by(CHUNK).map(count_chunk).reduce(|| [0; 256], add);
     let of = |grade: Grade| tally[usize::from(grade.0)];
     Counts::new(of(Grade::DRAW), (0..=Grade::MAX_PLIES as u8).map(Grade::ending_in).map(of))
 }
 
-/// How often each grade occurs in some runs, each with a weight.
-pub(crate) fn tally<'a>(runs: impl Iterator<Item = (&'a [Grade], u64)>) -> [u64; 256] {
-    // Four tallies, so that a run of one grade does not wait on a single counter.
+/// How often each grade occurs in some slices, each with a weight.
+pub(crate) fn tally<'a>(slices: impl Iterator<Item = (&'a [Grade], u64)>) -> [u64; 256] {
+    // Four tallies, so that a stretch of one grade does not wait on a single counter.
     let mut tallies = [[0u64; 256]; 4];
-    for (grades, weight) in runs {
+    for (grades, weight) in slices {
         let (quads, rest) = grades.as_chunks::<4>();
         for quad in quads {
             tallies

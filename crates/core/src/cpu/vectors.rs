@@ -89,21 +89,26 @@ mod tests {
     use super::*;
     use crate::cpu::{Portable, detect};
 
-    fn results(cpu: impl Vectors, [one, other]: [Vector; 2]) -> ([Vector; 6], u32) {
-        let mask = cpu.equal(cpu.least(one, other), one);
-        let (selected, order) = (cpu.select(mask, one, other), cpu.and(other, [15; 32]));
-        let (either, shuffled) = (cpu.or(one, other), cpu.shuffle(one, order));
-        ([cpu.least(one, other), mask, selected, order, either, shuffled], cpu.bits(mask))
+    /// Each lane against plain arithmetic, so that the test holds any processor to something else.
+    fn check(cpu: impl Vectors, [one, other]: [Vector; 2]) {
+        let (mask, order) = (cpu.equal(cpu.least(one, other), one), cpu.and(other, [15; 32]));
+        let (greater, either) = (cpu.select(mask, other, one), cpu.or(one, other));
+        let (shuffled, bits) = (cpu.shuffle(one, order), cpu.bits(mask));
+        for lane in 0..32 {
+            let (own, others) = (one[lane], other[lane]);
+            assert_eq!((mask[lane] == 255, bits >> lane & 1 == 1), (own <= others, own <= others));
+            assert_eq!([greater[lane], either[lane]], [own.max(others), own | others]);
+            assert_eq!(shuffled[lane], one[lane / 16 * 16 + usize::from(others % 16)]);
+        }
     }
 
     #[test]
-    fn tuned_operations_agree_with_the_portable_ones() {
+    fn every_operation_does_what_it_says_in_each_lane() {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..1000 {
             let operands = [(); 2].map(|()| std::array::from_fn(|_| random.u8(..)));
-            let expected = results(Portable, operands);
-            assert_eq!(expected.0[0], expected.0[2]);
-            assert_eq!(detect().map_or(expected, |cpu| results(cpu, operands)), expected);
+            check(Portable, operands);
+            detect().into_iter().for_each(|cpu| check(cpu, operands));
         }
     }
 }

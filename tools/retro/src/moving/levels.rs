@@ -1,8 +1,8 @@
 //! The loop over levels, and the threads that share it.
 //!
-//! Solved positions reach the twin table as *letters*. Each thread has its own box for each chunk,
-//! so posting takes no lock and no atomic, and writes memory in order. Whoever takes the chunk at
-//! the next level reads every thread's box.
+//! Solved positions reach the twin table as *messages*. Each thread has its own queue for each chunk,
+//! so sending takes no lock and no atomic, and writes memory in order. Whoever takes the chunk at
+//! the next level reads every thread's queue.
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -15,7 +15,7 @@ use super::Frame;
 use crate::BuildError;
 use crate::watch::Watch;
 
-/// A run of blocks, which one thread owns for a level.
+/// Neighbouring blocks, which one thread owns for a level.
 pub(super) trait Chunk: Send {
     /// What a thread keeps from one chunk to the next.
     type Scratch: Default + Send;
@@ -23,38 +23,38 @@ pub(super) trait Chunk: Send {
     /// The number of levels up to its last exit.
     fn levels(&self) -> usize;
 
-    /// Solves its positions that end in so many plies, posts them, and gives their number.
+    /// Solves its positions that end in so many plies, sends them, and gives their number.
     fn advance(
         &mut self,
         plies: u8,
-        letters: Letters<'_>,
+        messages: Messages<'_>,
         scratch: &mut Self::Scratch,
-        twin: &mut Outbox,
+        twin: &mut Queues,
     ) -> usize;
 }
 
 /// From each thread, the twin's positions that end one ply sooner.
-pub(super) type Letters<'a> = &'a [&'a [u32]];
+pub(super) type Messages<'a> = &'a [&'a [u32]];
 
-/// One thread's letters to the chunks of one table.
-pub(super) struct Outbox(Vec<Vec<u32>>);
+/// One thread's messages to the chunks of one table.
+pub(super) struct Queues(Vec<Vec<u32>>);
 
-impl Outbox {
+impl Queues {
     #[inline(always)]
-    pub(super) fn post(&mut self, chunk: usize, letter: u32) {
-        let letters = &mut self.0[chunk];
-        letters.push(letter);
-        // There are too many boxes for the processor to follow them by itself.
-        prefetch(letters.as_ptr().wrapping_add(letters.len() + 32));
+    pub(super) fn send(&mut self, chunk: usize, message: u32) {
+        let messages = &mut self.0[chunk];
+        messages.push(message);
+        // There are too many queues for the processor to follow them by itself.
+        prefetch(messages.as_ptr().wrapping_add(messages.len() + 32));
     }
 
-    /// Empties it. Boxes stay allocated only while they are well used.
+    /// Empties it. Queues stay allocated only while they are well used.
     fn clear(&mut self) {
-        for letters in &mut self.0 {
-            if letters.capacity() > 4 * letters.len() + 1024 {
-                *letters = Vec::new();
+        for messages in &mut self.0 {
+            if messages.capacity() > 4 * messages.len() + 1024 {
+                *messages = Vec::new();
             }
-            letters.clear();
+            messages.clear();
         }
     }
 }
@@ -65,13 +65,13 @@ pub(super) fn run<C: Chunk>(
     tables: &mut [Vec<C>],
     watch: Watch<'_>,
 ) -> Result<(), BuildError> {
-    // By thread, then by the table that the letters go to.
-    let mail = || -> Vec<Vec<Outbox>> {
-        let outboxes =
-            |_| tables.iter().map(|chunks| Outbox(vec![Vec::new(); chunks.len()])).collect();
-        (0..rayon::current_num_threads()).map(outboxes).collect()
+    // By thread, then by the table that the messages go to.
+    let all_queues = || -> Vec<Vec<Queues>> {
+        let queues =
+            |_| tables.iter().map(|chunks| Queues(vec![Vec::new(); chunks.len()])).collect();
+        (0..rayon::current_num_threads()).map(queues).collect()
     };
-    let (mut arriving, mut leaving) = (mail(), mail());
+    let (mut arriving, mut leaving) = (all_queues(), all_queues());
     let mut scratches: Vec<C::Scratch> = leaving.iter().map(|_| C::Scratch::default()).collect();
     let scheduled = tables.iter().flatten().map(C::levels).max().unwrap_or(0);
     let entries: usize = frames.iter().map(|frame| frame.layout.entries()).sum();
@@ -89,22 +89,18 @@ pub(super) fn run<C: Chunk>(
     let mut total = 0;
     for plies in 0.. {
         let next_task = AtomicUsize::new(0);
-        let work = |(outboxes, scratch): (&mut Vec<Outbox>, &mut C::Scratch)| {
-            outboxes.iter_mut().for_each(Outbox::clear);
-            let (mut letters, mut solved) = (Vec::new(), 0);
+        let work = |(queues, scratch): (&mut Vec<Queues>, &mut C::Scratch)| {
+            queues.iter_mut().for_each(Queues::clear);
+            let (mut messages, mut solved) = (Vec::new(), 0);
             while let Some((table, number, task)) =
                 tasks.get(next_task.fetch_add(1, Ordering::Relaxed))
             {
                 watch.go_on()?;
                 let chunk = &mut **task.lock().expect("no thread panicked");
-                letters.clear();
-                letters.extend(arriving.iter().map(|outboxes| &*outboxes[*table].0[*number]));
-                solved += chunk.advance(
-                    plies,
-                    &letters,
-                    scratch,
-                    &mut outboxes[frames.len() - 1 - table],
-                );
+                messages.clear();
+                messages.extend(arriving.iter().map(|queues| &*queues[*table].0[*number]));
+                solved +=
+                    chunk.advance(plies, &messages, scratch, &mut queues[frames.len() - 1 - table]);
             }
             Ok(solved)
         };

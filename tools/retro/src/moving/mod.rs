@@ -1,6 +1,6 @@
 //! The moving phase: retrograde analysis of a table and its twin, level by level in plies.
 //!
-//! While a table is solved its blocks fix the waiting side. A solved position is posted to the
+//! While a table is solved its blocks fix the waiting side. A solved position is sent to the
 //! twin's block that fixes its mover. All of its predecessors are in that block, so that is the
 //! only far access. [`bitmaps`] finds them for 256 blocks at once; [`counters`] goes one by one, and
 //! knows of bars.
@@ -64,7 +64,7 @@ pub(crate) struct Frame {
     rules: Rules,
     material: Material,
     layout: Layout,
-    /// The same with the sides changed: the order of this table's file, and of its twin's cells.
+    /// The same with the sides changed: the order of this table's file, and of its twin's entries.
     turned: Layout,
     edges: Edges,
     /// Whether the side to move flies.

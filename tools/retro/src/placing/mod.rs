@@ -5,9 +5,9 @@
 //! needs a far access of its own.
 
 mod convert;
+mod links;
 mod order;
 mod ring;
-mod step;
 
 use merels_core::Rules;
 use merels_core::cpu::{Bits, Vector};
@@ -16,9 +16,9 @@ use merels_tables::raw::Grade;
 use rayon::prelude::*;
 
 pub(crate) use self::convert::{into_blocks, into_runs};
+use self::links::{Change, Links, Summary};
 use self::order::{Order, mover};
 use self::ring::LANES;
-use self::step::{Change, Step, Summary};
 use crate::BuildError;
 
 const BEST: Vector = [Grade::BEST.0; LANES];
@@ -88,15 +88,15 @@ fn apply<const N: usize>(
 ) -> bool {
     let ([from, to], tables) =
         (materials.map(|it| Order::new(rules, it)), tables.map(bytemuck::cast_slice));
-    let steps: Vec<_> =
-        from.sections.par_iter().map(|it| Step::new(rules.board(), change, it, &to)).collect();
+    let links: Vec<_> =
+        from.sections.par_iter().map(|it| Links::new(rules.board(), change, it, &to)).collect();
     let groups = from.groups(result).map(|group| {
         group.sections.into_iter().fold(false, |found, (number, section)| {
             found
                 | cpu.run(
                     #[inline(always)]
                     || {
-                        steps[number].fill(cpu, group.white, tables, empty, section);
+                        links[number].fill(cpu, group.white, tables, empty, section);
                         then(section.as_flattened_mut())
                     },
                 )

@@ -5,7 +5,7 @@ use merels_core::cpu::{Bits, Vector};
 use merels_tables::raw::Grade;
 use rayon::prelude::*;
 
-use super::figures::Figures;
+use super::lines::Lines;
 use super::transpose::{self, BATCH, LANES};
 use super::{CLOSING, QUIET};
 use crate::BuildError;
@@ -56,8 +56,8 @@ pub(crate) fn look_ahead(
             );
         }
         let free: Vec<Points> = blocks.map(|block| block.free).collect();
-        let gather = |figures| {
-            Figures::gather(cpu, figures, &free, |mask: &mut Vector, lane| mask[lane] = u8::MAX)
+        let gather = |lines| {
+            Lines::gather(cpu, lines, &free, |mask: &mut Vector, lane| mask[lane] = u8::MAX)
         };
         let (edges, mills) = (gather(&ways), gather(layout.board().mills()));
         cpu.run(
@@ -75,8 +75,8 @@ pub(crate) fn look_ahead(
 fn best_moves(
     cpu: impl Bits,
     frame: &Frame,
-    edges: &[Figures<Vector>],
-    mills: &[Figures<Vector>],
+    edges: &[Lines<Vector>],
+    mills: &[Lines<Vector>],
     replies: &[[Vector; 2]],
     tile: &mut [Vector],
 ) {

@@ -4,10 +4,10 @@
 //! vector, and a move is an AND and an OR between two rows. There are no counters: a position is won
 //! when a move reaches a loss, and lost when no move escapes the wins.
 
-mod figures;
+mod distances;
 mod forward;
-mod ledger;
-mod post;
+mod lines;
+mod send;
 mod spread;
 mod tile;
 mod transpose;
@@ -34,7 +34,7 @@ use crate::watch::Watch;
 const QUIET: usize = 0;
 const CLOSING: usize = 1;
 
-/// A position in a tile, and a letter to it: its row above its lane.
+/// A position in a tile, and a message to it: its row above its lane.
 #[inline(always)]
 fn spot(row: usize, lane: usize) -> u32 {
     (row * LANES + lane) as u32
@@ -66,7 +66,7 @@ pub(super) fn solve(
     let mut tables: Vec<Vec<_>> = tables.collect::<Result<_, _>>()?;
     levels::run(frames, &mut tables, watch)?;
 
-    // Letters reach a table in the order of the twin's file, so each table has its twin's grades.
+    // Messages reach a table in the order of the twin's file, so each table has its twin's grades.
     let write = |(frame, tiles): (&Frame, Vec<Tile<'_, _>>)| {
         let mut grades = Grades::new(frame.layout.entries())?;
         let parts = grades.par_chunks_mut(LANES * frame.layout.open_rows());

@@ -3,20 +3,20 @@
 use merels_core::Points;
 use merels_core::cpu::Bits;
 
-use super::figures::Figures;
+use super::lines::Lines;
 use super::word::Word;
 use crate::bits::bits;
 use crate::moving::Frame;
 
 /// How the free points of a tile's blocks are joined.
 pub(super) struct Graph {
-    edges: Vec<Figures<Word>>,
-    mills: Vec<Figures<Word>>,
+    edges: Vec<Lines<Word>>,
+    mills: Vec<Lines<Word>>,
 }
 
 impl Graph {
     pub(super) fn new(cpu: impl Bits, frame: &Frame, free: &[Points]) -> Self {
-        let gather = |figures: &[Points]| Figures::gather(cpu, figures, free, Word::insert);
+        let gather = |lines: &[Points]| Lines::gather(cpu, lines, free, Word::insert);
         Self { edges: gather(&frame.ways()), mills: gather(frame.layout.board().mills()) }
     }
 

@@ -3,17 +3,17 @@
 use merels_core::cpu::{Bits, prefetch};
 use merels_tables::raw::Grade;
 
-use super::ledger::Ledger;
-use super::post::Senders;
+use super::distances::Distances;
+use super::send::Blocks;
 use super::spread::Graph;
 use super::walk::{Candidate, Walk};
 use super::word::{LANES, Word};
 use super::{CLOSING, QUIET, row_and_lane, spot};
 use crate::moving::Frame;
-use crate::moving::levels::{Chunk, Letters, Outbox};
+use crate::moving::levels::{Chunk, Messages, Queues};
 use crate::moving::schedule::Schedule;
 
-/// Rows, or letters, that pass through each loop together.
+/// Rows, or messages, that pass through each loop together.
 const BATCH: usize = 64;
 
 /// Up to 256 blocks while their table is solved.
@@ -21,22 +21,22 @@ pub(super) struct Tile<'a, C> {
     cpu: C,
     frame: &'a Frame,
     graph: Graph,
-    senders: Box<Senders>,
+    blocks: Box<Blocks>,
     /// The positions not yet solved.
     open: Vec<Word>,
     /// The successors known to be won for the enemy.
     refuted: Vec<[Word; 2]>,
-    ledger: Ledger,
+    distances: Distances,
     schedule: Schedule,
 }
 
 /// What a tile hears at one level.
 #[derive(Clone, Copy)]
-struct Inbox<'a> {
+struct Level<'a> {
     plies: u8,
     /// Its captures that end the game in so many plies.
     due: &'a [u32],
-    letters: Letters<'a>,
+    messages: Messages<'a>,
 }
 
 /// A thread's working memory.
@@ -54,17 +54,17 @@ pub(super) struct Scratch {
 impl<'a, C: Bits> Tile<'a, C> {
     /// The tile that begins at block `first`.
     pub(super) fn new(cpu: C, frame: &'a Frame, first: usize, schedule: Schedule) -> Self {
-        let (senders, rows) = (Senders::new(&frame.layout, first), frame.open_rows.len());
+        let (blocks, rows) = (Blocks::new(&frame.layout, first), frame.open_rows.len());
         let mut used = Word::NONE;
         (0..LANES.min(frame.layout.blocks() - first)).for_each(|lane| used.insert(lane));
         Self {
             cpu,
             frame,
-            graph: Graph::new(cpu, frame, &senders.free),
-            senders,
+            graph: Graph::new(cpu, frame, &blocks.free),
+            blocks,
             open: vec![used; rows],
             refuted: vec![[Word::NONE; 2]; rows],
-            ledger: Ledger::new(rows),
+            distances: Distances::new(rows),
             schedule,
         }
     }
@@ -73,22 +73,22 @@ impl<'a, C: Bits> Tile<'a, C> {
     pub(super) fn finish(self, grades: &mut [Grade]) {
         self.cpu.run(
             #[inline(always)]
-            || self.ledger.write(grades),
+            || self.distances.write(grades),
         );
     }
 
     /// Does a level by bitmaps.
-    fn sweep(&mut self, inbox: Inbox<'_>, scratch: &mut Scratch, twin: &mut Outbox) -> usize {
+    fn sweep(&mut self, level: Level<'_>, scratch: &mut Scratch, twin: &mut Queues) -> usize {
         let (cpu, frame, rows, wins) =
-            (self.cpu, self.frame, self.open.len(), inbox.plies % 2 == 1);
+            (self.cpu, self.frame, self.open.len(), level.plies % 2 == 1);
         let Scratch { arrived, reached, solved, .. } = scratch;
         arrived.resize(rows.max(arrived.len()), [Word::NONE; 2]);
         reached.resize(arrived.len(), Word::NONE);
         solved.resize(BATCH * LANES, 0);
-        mark(inbox, arrived);
+        mark(level, arrived);
         cpu.run(
             #[inline(always)]
-            || self.ledger.note_many(inbox.plies, arrived),
+            || self.distances.note_many(level.plies, arrived),
         );
         let arrived = arrived.iter_mut().map(std::mem::take);
         if wins {
@@ -116,22 +116,22 @@ impl<'a, C: Bits> Tile<'a, C> {
                 #[inline(always)]
                 || settle(first, open, reached, wins, solved),
             );
-            total += self.post(&solved[..count], twin);
+            total += self.send(&solved[..count], twin);
         }
         total
     }
 
-    /// Does a level by the un-moves of each letter.
-    fn walk(&mut self, inbox: Inbox<'_>, scratch: &mut Scratch, twin: &mut Outbox) -> usize {
-        let (cpu, wins) = (self.cpu, inbox.plies % 2 == 1);
+    /// Does a level by the un-moves of each message.
+    fn walk(&mut self, level: Level<'_>, scratch: &mut Scratch, twin: &mut Queues) -> usize {
+        let (cpu, wins) = (self.cpu, level.plies % 2 == 1);
         let Scratch { candidates, places, solved, .. } = scratch;
-        self.ledger.note_few(inbox.plies, inbox.letters);
+        self.distances.note_few(level.plies, level.messages);
         if !wins {
-            mark(inbox, &mut self.refuted);
+            mark(level, &mut self.refuted);
         }
-        let walk = Walk { cpu, frame: self.frame, free: &self.senders.free };
+        let walk = Walk { cpu, frame: self.frame, free: &self.blocks.free };
         solved.clear();
-        for (spots, kind) in successors(inbox) {
+        for (spots, kind) in successors(level) {
             for spots in spots.chunks(BATCH) {
                 cpu.run(
                     #[inline(always)]
@@ -152,14 +152,14 @@ impl<'a, C: Bits> Tile<'a, C> {
                 }
             }
         }
-        self.post(solved, twin)
+        self.send(solved, twin)
     }
 
-    fn post(&self, solved: &[u32], twin: &mut Outbox) -> usize {
+    fn send(&self, solved: &[u32], twin: &mut Queues) -> usize {
         let cpu = self.cpu;
         cpu.run(
             #[inline(always)]
-            || self.senders.post(cpu, self.frame, solved, twin),
+            || self.blocks.send(cpu, self.frame, solved, twin),
         );
         solved.len()
     }
@@ -175,21 +175,21 @@ impl<C: Bits> Chunk for Tile<'_, C> {
     fn advance(
         &mut self,
         plies: u8,
-        letters: Letters<'_>,
+        messages: Messages<'_>,
         scratch: &mut Scratch,
-        twin: &mut Outbox,
+        twin: &mut Queues,
     ) -> usize {
         let news =
-            self.schedule.due(plies).len() + letters.iter().map(|it| it.len()).sum::<usize>();
+            self.schedule.due(plies).len() + messages.iter().map(|it| it.len()).sum::<usize>();
         if plies > 0 && news == 0 || self.frame.stuck() == Grade::DRAW {
             return 0;
         }
         let mut schedule = std::mem::take(&mut self.schedule);
-        let inbox = Inbox { plies, due: schedule.due(plies), letters };
-        // The walk from one letter takes about as long as the sweep of two rows.
+        let level = Level { plies, due: schedule.due(plies), messages };
+        // The walk from one message takes about as long as the sweep of two rows.
         let solved = match plies == 0 || self.frame.flies || 2 * news > self.open.len() {
-            true => self.sweep(inbox, scratch, twin),
-            false => self.walk(inbox, scratch, twin),
+            true => self.sweep(level, scratch, twin),
+            false => self.walk(level, scratch, twin),
         };
         schedule.pass(plies);
         self.schedule = schedule;
@@ -199,13 +199,13 @@ impl<C: Bits> Chunk for Tile<'_, C> {
 
 /// The successors that a level has brought, by their kind.
 #[inline(always)]
-fn successors(inbox: Inbox<'_>) -> impl Iterator<Item = (&[u32], usize)> {
-    inbox.letters.iter().map(|&letters| (letters, QUIET)).chain([(inbox.due, CLOSING)])
+fn successors(level: Level<'_>) -> impl Iterator<Item = (&[u32], usize)> {
+    level.messages.iter().map(|&messages| (messages, QUIET)).chain([(level.due, CLOSING)])
 }
 
 /// Sets their bits.
-fn mark(inbox: Inbox<'_>, words: &mut [[Word; 2]]) {
-    for (spots, kind) in successors(inbox) {
+fn mark(level: Level<'_>, words: &mut [[Word; 2]]) {
+    for (spots, kind) in successors(level) {
         for (place, (row, lane)) in spots.iter().copied().map(row_and_lane).enumerate() {
             let soon = spots.get(place + 24).map_or(row, |&spot| row_and_lane(spot).0);
             prefetch(words.as_ptr().wrapping_add(soon));

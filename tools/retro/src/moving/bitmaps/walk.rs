@@ -1,4 +1,4 @@
-//! The kernel of a sparse level: the un-moves of each letter, for a side that does not fly.
+//! The kernel of a sparse level: the un-moves of each message, for a side that does not fly.
 //!
 //! Nearly every bit that it reads is a cache miss. So it goes in flat loops that do not branch on
 //! those bits, and the processor overlaps the misses.
@@ -11,7 +11,7 @@ use super::{QUIET, row_and_lane, spot};
 use crate::bits::bits;
 use crate::moving::Frame;
 
-/// A position with a move into a letter's.
+/// A position with a move into a message's.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Candidate {
     pub(super) spot: u32,

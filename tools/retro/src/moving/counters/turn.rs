@@ -8,7 +8,7 @@ use merels_core::{Army, Points, Slide};
 use merels_tables::raw::{Block, Grade, Layout, subsets};
 use rayon::prelude::*;
 
-use super::family::{Family, families};
+use super::classes::{Class, split};
 use super::sides::{Segment, Side, bar_after};
 use crate::BuildError;
 use crate::grades::Grades;
@@ -26,8 +26,8 @@ pub(super) fn best_exits(
 ) -> Result<Grades, BuildError> {
     let turn = Turn::new(frame, replies, quiet);
     let mut best = Grades::new(frame.turned.entries())?;
-    let families = families(&frame.turned, &mut best).into_par_iter();
-    families.for_each_init(Scratch::default, |scratch, family| turn.fill(cpu, family, scratch));
+    let classes = split(&frame.turned, &mut best).into_par_iter();
+    classes.for_each_init(Scratch::default, |scratch, class| turn.fill(cpu, class, scratch));
     Ok(best)
 }
 
@@ -41,7 +41,7 @@ struct Waiter {
 
 #[derive(Default)]
 struct Scratch {
-    /// For each row of a family's first block: the waiter's men, and with them its bar's target.
+    /// For each row of a class's first block: the waiter's men, and with them its bar's target.
     points: Vec<[Points; 2]>,
     waiters: Vec<Waiter>,
     /// The grades of its two best moves.
@@ -101,8 +101,8 @@ impl<'a> Turn<'a> {
         }
     }
 
-    fn fill(&self, cpu: impl Bits, mut family: Family<'_>, scratch: &mut Scratch) {
-        let ((first, grades), barred) = family.split_first_mut().expect("it has its leader's");
+    fn fill(&self, cpu: impl Bits, mut class: Class<'_>, scratch: &mut Scratch) {
+        let ((first, grades), barred) = class.split_first_mut().expect("it has its leader's");
         let exits: Vec<Slide> = self.from.closings().slides(self.to.board(), first.men).collect();
         if !exits.is_empty() || self.quiet.is_some() {
             cpu.run(
@@ -135,7 +135,7 @@ impl<'a> Turn<'a> {
             }
             grades.iter_mut().zip(&scratch.best).for_each(|(grade, [best, _])| *grade = *best);
         }
-        family.iter_mut().for_each(|(block, grades)| self.blank(cpu, block, grades));
+        class.iter_mut().for_each(|(block, grades)| self.blank(cpu, block, grades));
     }
 
     /// Finds the waiter of each row.

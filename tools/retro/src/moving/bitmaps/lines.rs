@@ -1,4 +1,4 @@
-//! Edges and mills among the free points of many blocks.
+//! Lines of points, either edges or mills, among the free points of many blocks.
 //!
 //! Rows number a block's free points, so the same edge is another pair of numbers in another block.
 //! Neighbouring blocks share most pairs, though, and each pair gets a mask of the lanes that have it.
@@ -8,28 +8,28 @@ use merels_core::cpu::Bits;
 
 use crate::bits::bits;
 
-/// Up to 64 figures, as the bits of a word.
-pub(super) struct Figures<Mask> {
-    /// For each figure, the lanes that have it.
+/// Up to 64 lines, as the bits of a word.
+pub(super) struct Lines<Mask> {
+    /// For each line, the lanes that have it.
     pub(super) lanes: [Mask; 64],
-    /// For each figure, its free points.
+    /// For each line, its free points.
     pub(super) points: [u32; 64],
-    /// For each free point, the figures through it.
+    /// For each free point, the lines through it.
     pub(super) through: [u64; 32],
 }
 
-impl<Mask: Copy + Default> Figures<Mask> {
-    /// Gathers those of the board's `figures` that lie among the `free` points of each lane.
+impl<Mask: Copy + Default> Lines<Mask> {
+    /// Gathers those of the board's `lines` that lie among the `free` points of each lane.
     pub(super) fn gather(
         cpu: impl Bits,
-        figures: &[Points],
+        lines: &[Points],
         free: &[Points],
         insert: fn(&mut Mask, usize),
     ) -> Vec<Self> {
         let mut found: Vec<(u32, u32)> = Vec::new();
         for (lane, &free) in (0..).zip(free) {
-            let within = figures.iter().filter(|&&figure| free.contains_all(figure));
-            found.extend(within.map(|figure| (cpu.extract(figure.bits(), free.bits()), lane)));
+            let within = lines.iter().filter(|&&line| free.contains_all(line));
+            found.extend(within.map(|line| (cpu.extract(line.bits(), free.bits()), lane)));
         }
         found.sort_unstable_by_key(|&(points, _)| points);
         let mut groups = Vec::new();

@@ -1,4 +1,4 @@
-//! Posting solved positions to the twin's tiles.
+//! Sending solved positions to the twin's tiles.
 
 use merels_core::Points;
 use merels_core::cpu::Bits;
@@ -9,42 +9,42 @@ use super::word::LANES;
 use super::{row_and_lane, spot};
 use crate::bits::{bits, flags_to_bits};
 use crate::moving::Frame;
-use crate::moving::levels::Outbox;
+use crate::moving::levels::Queues;
 
 /// Positions that pass through each loop together.
 const BATCH: usize = 256;
 
 /// A tile's blocks: their free points, and their men under each symmetry.
-pub(super) struct Senders {
+pub(super) struct Blocks {
     pub(super) free: [Points; LANES],
     images: [[u32; 16]; LANES],
 }
 
-impl Senders {
+impl Blocks {
     /// The blocks from `first` on. Lanes past the last block have no free point.
     pub(super) fn new(layout: &Layout, first: usize) -> Box<Self> {
-        let mut senders = Box::new(Self { free: [Points::NONE; _], images: [[0; 16]; _] });
+        let mut blocks = Box::new(Self { free: [Points::NONE; _], images: [[0; 16]; _] });
         for (lane, block) in
             (first..layout.blocks()).take(LANES).map(|it| layout.block(it)).enumerate()
         {
-            (senders.free[lane], senders.images[lane]) = (block.free, images(layout, block.men));
+            (blocks.free[lane], blocks.images[lane]) = (block.free, images(layout, block.men));
         }
-        senders
+        blocks
     }
 
-    /// Posts each position to the block that fixes its mover.
+    /// Sends each position to the block that fixes its mover.
     ///
     /// Each look-up depends on the one before. In one loop the processor would wait on that chain;
     /// in a loop for each, it overlaps many positions.
     #[inline(always)]
-    pub(super) fn post(&self, cpu: impl Bits, frame: &Frame, solved: &[u32], twin: &mut Outbox) {
+    pub(super) fn send(&self, cpu: impl Bits, frame: &Frame, solved: &[u32], twin: &mut Queues) {
         let (classes, ranks, rows) =
             (frame.turned.classes(), frame.turned.ranks(), &*frame.open_rows);
-        let letter = |class: usize, waiter: u32| {
+        let message = |class: usize, waiter: u32| {
             let row = ranks.rank(cpu.extract(waiter, !classes.leaders()[class].bits()));
             spot(row, class % LANES)
         };
-        let (mut movers, mut targets, mut letters) =
+        let (mut movers, mut targets, mut messages) =
             ([Points::NONE; BATCH], [0; BATCH], [0; BATCH]);
         let mut symmetric = [false; BATCH];
         for spots in solved.chunks(BATCH) {
@@ -54,14 +54,14 @@ impl Senders {
             for place in 0..spots.len().min(BATCH) {
                 let orbit = classes.orbit(movers[place]);
                 targets[place] = orbit.class as u32;
-                letters[place] = self.images[row_and_lane(spots[place]).1][orbit.symmetry];
+                messages[place] = self.images[row_and_lane(spots[place]).1][orbit.symmetry];
                 symmetric[place] = orbit.symmetries & orbit.symmetries.wrapping_sub(1) != 0;
             }
-            for (&class, waiter) in targets[..spots.len()].iter().zip(&mut letters) {
-                *waiter = letter(class as usize, *waiter);
+            for (&class, waiter) in targets[..spots.len()].iter().zip(&mut messages) {
+                *waiter = message(class as usize, *waiter);
             }
-            for (&class, &letter) in targets[..spots.len()].iter().zip(&letters) {
-                twin.post(class as usize / LANES, letter);
+            for (&class, &message) in targets[..spots.len()].iter().zip(&messages) {
+                twin.send(class as usize / LANES, message);
             }
             // A symmetric mover's block has the position once for each image of the other side.
             let words = symmetric[..spots.len()].chunks(64).map(flags_to_bits);
@@ -71,7 +71,7 @@ impl Senders {
                 let (orbit, images) =
                     (classes.orbit(movers[place]), &self.images[row_and_lane(spots[place]).1]);
                 for symmetry in Orbit::members(orbit.symmetries).skip(1) {
-                    twin.post(orbit.class / LANES, letter(orbit.class, images[symmetry]));
+                    twin.send(orbit.class / LANES, message(orbit.class, images[symmetry]));
                 }
             }
         }

@@ -1,6 +1,6 @@
-//! The levels at which a tile's letters came, which are the twin's grades.
+//! The levels at which a tile's messages came, which are the twin's grades.
 //!
-//! A byte for each letter would be a cache miss for each. As bit planes, a crowded level is noted by
+//! A byte for each message would be a cache miss for each. As bit planes, a crowded level is noted by
 //! streaming over a few bitmaps. A sparse level is kept as its list.
 
 use merels_tables::raw::Grade;
@@ -12,20 +12,20 @@ use crate::bits::bits;
 /// Rows that are turned into bytes at a time: a cache line of each block.
 const BATCH: usize = 64;
 
-/// For each position, the level at which its letter came.
-pub(super) struct Ledger {
+/// For each position, the level at which its message came.
+pub(super) struct Distances {
     rows: usize,
     /// Plane `n` has bit `n` of the level, for the crowded ones.
     planes: Vec<Vec<Word>>,
     lists: Vec<(u8, Vec<u32>)>,
 }
 
-impl Ledger {
+impl Distances {
     pub(super) fn new(rows: usize) -> Self {
         Self { rows, planes: Vec::new(), lists: Vec::new() }
     }
 
-    /// Notes the letters of a crowded level, which have been marked in `arrived`.
+    /// Notes the messages of a crowded level, which have been marked in `arrived`.
     #[inline(always)]
     pub(super) fn note_many(&mut self, level: u8, arrived: &[[Word; 2]]) {
         for bit in bits(level.into()) {
@@ -37,9 +37,9 @@ impl Ledger {
         }
     }
 
-    /// Notes the letters of a sparse level.
-    pub(super) fn note_few(&mut self, level: u8, letters: &[&[u32]]) {
-        self.lists.push((level, letters.concat()));
+    /// Notes the messages of a sparse level.
+    pub(super) fn note_few(&mut self, level: u8, messages: &[&[u32]]) {
+        self.lists.push((level, messages.concat()));
     }
 
     /// Writes the grades of the tile's blocks, one block after another.
@@ -58,8 +58,8 @@ impl Ledger {
                 }
             }
         }
-        for (level, letters) in &self.lists {
-            for (row, lane) in letters.iter().copied().map(row_and_lane) {
+        for (level, messages) in &self.lists {
+            for (row, lane) in messages.iter().copied().map(row_and_lane) {
                 grades[lane * self.rows + row] = grade(*level);
             }
         }
@@ -85,7 +85,7 @@ impl Ledger {
     }
 }
 
-/// A letter comes one level after its position was solved, so zero is left to mean none.
+/// A message comes one level after its position was solved, so zero is left to mean none.
 #[inline(always)]
 fn grade(level: u8) -> Grade {
     if level == 0 { Grade::DRAW } else { Grade::ending_in(level.wrapping_sub(1)) }

@@ -60,7 +60,7 @@ struct RingLink {
 }
 
 /// The changes in the sections with some numbers of men on the ring.
-pub(super) struct Step<'a> {
+pub(super) struct Links<'a> {
     board: &'static Board,
     split: &'static Split,
     change: Change,
@@ -75,7 +75,7 @@ pub(super) struct Step<'a> {
     mates: [u8; 32],
 }
 
-impl<'a> Step<'a> {
+impl<'a> Links<'a> {
     pub(super) fn new(
         board: &'static Board,
         change: Change,

@@ -16,27 +16,27 @@ const SOLVED: u8 = u8::MAX;
 /// Three men fly to at most eighteen points.
 const MOST_MOVES: u8 = 54;
 
-/// A block of a family.
-pub(super) struct Member<'a> {
+/// A block of a class.
+pub(super) struct Counted<'a> {
     pub(super) block: Block,
     /// The fixed side under each symmetry.
     pub(super) images: [Side; 16],
     /// The twin's positions, in which the fixed side moves: each one's best move so far.
-    pub(super) cells: &'a mut [Grade],
+    pub(super) entries: &'a mut [Grade],
     /// A bit for each of them whose quiet moves all lose.
     lost: Vec<u64>,
     /// For each set of men that may move against the fixed side, its quiet moves not yet refuted.
     counts: &'a mut [u8],
 }
 
-impl<'a> Member<'a> {
+impl<'a> Counted<'a> {
     /// Counts every position's quiet moves.
     #[inline(always)]
     pub(super) fn new(
         cpu: impl Bits,
         table: &Table<'_>,
         block: Block,
-        cells: &'a mut [Grade],
+        entries: &'a mut [Grade],
         counts: &'a mut [u8],
     ) -> Self {
         let (frame, board) = (table.frame, table.frame.layout.board());
@@ -45,13 +45,13 @@ impl<'a> Member<'a> {
             *count = table.quiet.count(men, room - men);
         }
         let images = Side::images(board, frame.turned.closings(), block.army());
-        Self { block, images, lost: vec![0; cells.len().div_ceil(64)], cells, counts }
+        Self { block, images, lost: vec![0; entries.len().div_ceil(64)], entries, counts }
     }
 
     /// Lists the rows whose best move so far has this grade.
     #[inline(always)]
     pub(super) fn scan(&self, cpu: impl Bits, grade: Grade, rows: &mut List<u32>) {
-        rows.extend_with_places(cpu, bytemuck::cast_slice(self.cells), grade.0);
+        rows.extend_with_places(cpu, bytemuck::cast_slice(self.entries), grade.0);
     }
 
     /// Settles those of some `rows`, in rising order, whose exit has this grade and decides.
@@ -66,7 +66,7 @@ impl<'a> Member<'a> {
     ) {
         let (frame, block) = (table.frame, &self.block);
         let decides = |row: usize| {
-            (self.cells[row] == grade)
+            (self.entries[row] == grade)
                 & (!grade.is_loss() || self.lost[row / 64] >> (row % 64) & 1 != 0)
         };
         let open = before(&mut rows, block.open_rows);
@@ -103,16 +103,16 @@ impl<'a> Member<'a> {
         cpu: impl Bits,
         table: &Table<'_>,
         grade: Grade,
-        letters: &Settled,
+        messages: &Settled,
         settled: &mut Settled,
     ) {
         let (layout, block) = (&table.frame.layout, self.block);
-        let (ranks, cells, lost) = (layout.ranks(), &mut *self.cells, &mut *self.lost);
-        stream_in(cells, letters.len());
+        let (ranks, entries, lost) = (layout.ranks(), &mut *self.entries, &mut *self.lost);
+        stream_in(entries, messages.len());
         // A symmetric position may be heard of twice.
         let mut settles = |row: usize| {
-            let exit = cells[row];
-            cells[row] = exit.max(grade);
+            let exit = entries[row];
+            entries[row] = exit.max(grade);
             if !grade.is_loss() {
                 return exit < grade;
             }
@@ -121,12 +121,12 @@ impl<'a> Member<'a> {
             is_news & (exit <= grade)
         };
         settled.unbarred.extend(
-            letters.unbarred.iter(),
+            messages.unbarred.iter(),
             #[inline(always)]
             |&men| (men, settles(ranks.rank(cpu.extract(men.bits(), block.free.bits())))),
         );
         settled.barred.extend(
-            letters.barred.iter(),
+            messages.barred.iter(),
             #[inline(always)]
             |&side| (side, settles(layout.barred_row(cpu, &block, side.closing(), side.men()))),
         );
@@ -203,12 +203,12 @@ impl<'a> Member<'a> {
         }
     }
 
-    /// Makes draws of the cells whose quiet moves neither win nor all lose, unless an exit wins.
+    /// Makes draws of the entries whose quiet moves neither win nor all lose, unless an exit wins.
     #[inline(always)]
     pub(super) fn finish(self) {
-        for (cells, &lost) in self.cells.chunks_mut(64).zip(&self.lost) {
-            for (row, cell) in cells.iter_mut().enumerate() {
-                *cell = Grade(cell.0.max(if lost >> row & 1 == 0 { Grade::DRAW.0 } else { 0 }));
+        for (entries, &lost) in self.entries.chunks_mut(64).zip(&self.lost) {
+            for (row, entry) in entries.iter_mut().enumerate() {
+                *entry = Grade(entry.0.max(if lost >> row & 1 == 0 { Grade::DRAW.0 } else { 0 }));
             }
         }
     }
