@@ -102,8 +102,16 @@ impl Draft {
             ] => Some(*line),
             _ => None,
         });
-        if let (Some(line), Some((Program::Sanmill, _))) = (odd_ring, self.program) {
+        if let Some(line) = odd_ring.filter(|_| self.has_named_points) {
             self.refuse(Fault::Foreign(NO_RING.into()), line);
+        }
+        // Among named points a bare number passes for a move number, but not right after one.
+        for index in (1..self.tokens.len()).filter(|_| self.has_named_points) {
+            if let [(Token::MoveNumber(_), _), (Token::Number(number), _)] =
+                self.tokens[index - 1..=index]
+            {
+                self.tokens[index].0 = Token::Unknown(number.to_string());
+            }
         }
         if self.numbers_points() && is_bare && !is_numbered && !self.is_playoks() {
             self.refuse(Fault::Foreign(BARE_NUMBERS.into()), self.first_line);

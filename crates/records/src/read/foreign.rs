@@ -83,7 +83,9 @@ impl Context {
         let row = line.split_whitespace().collect::<Vec<_>>().join(" ");
         let moves = row.replace("place to ", "").replace(", take ", " x");
         let number = moves.split(' ').next().filter(|word| word.parse::<usize>().is_ok());
-        let is_row = prose::is_moves(&moves) && (moves != row || self == Self::GoldToken);
+        // A remark may follow, so the first cell decides.
+        let first = moves.split(' ').nth(number.iter().len()).unwrap_or_default();
+        let is_row = prose::is_moves(first) && (moves != row || self == Self::GoldToken);
         let moves = number.map_or(moves.clone(), |it| moves.replacen(it, &format!("{it}."), 1));
         is_row.then_some((Line::Moves(Program::GoldToken, moves), Self::GoldToken))
     }
@@ -195,8 +197,10 @@ impl Context {
             ["position", ours @ ..] if prose::is_position(&ours.join(" ")) => Some(ours.join(" ")),
             _ => {
                 // Brackets with two numbers in them may also be part of a title or a comment.
-                let moves = &ours[prose::length(&ours)..];
-                let has_rings = !line.ends_with(moves) && !line.contains(['{', '[', ';']);
+                let [before, after] =
+                    [line, &ours].map(|it| it.split(['{', ';']).next().unwrap_or(it));
+                let has_rings =
+                    !prose::is_tag(line) && !before.ends_with(&after[prose::length(after)..]);
                 return has_rings.then_some((Line::Moves(Program::Sanmill, ours), context));
             }
         };

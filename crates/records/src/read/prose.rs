@@ -98,9 +98,12 @@ fn starts_with_marker(text: &str) -> bool {
 
 /// Whether the text starts with an arrow, two slashes, or a word that no slip makes of a move.
 pub(super) fn starts_remark(text: &str) -> bool {
+    let text = ["- ", "– ", "— "].iter().find_map(|dash| text.strip_prefix(dash)).unwrap_or(text);
     let word = text.split(|c| is_separator(c) || "{()[;".contains(c)).next().unwrap_or_default();
-    let is_word =
-        word.contains(char::is_alphabetic) && !word.contains(|c: char| c.is_ascii_digit());
+    let has_digit = |text: &str| text.contains(|c: char| c.is_ascii_digit());
+    // Signs alone, such as a smiley, count only at the end of a line.
+    let is_last = text.len() < 16 && !has_digit(text);
+    let is_word = (is_last || word.contains(char::is_alphabetic)) && !has_digit(word);
     let is_move = || {
         !matches!(token::split(word)[..], [Token::Unknown(_)])
             || word == text && token::is_cut(word)

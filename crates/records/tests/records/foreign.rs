@@ -45,6 +45,8 @@ fn every_program_gives_the_same_game_of_standard() {
         format!("{SETTINGS}position startpos moves {RINGS}"),
         format!("position fen ********/********/******** w p p 0 9 0 9 0 0 1 moves {RINGS}"),
         RINGS.into(),
+        RINGS.replace("(2,4)", "{forced} (2,4)"),
+        "Place to a1\nPlace to b2\nd1 d2\n3 Place to g1, take b2 Place to f2 why not?".into(),
         RINGS.replace(' ', "\n"),
         format!("Moves: {}", RINGS.replace(" -", "-")),
         "Past Moves\nTurn\tZoë\tBen\n1\tPlace to a1\tPlace to b2\n2\tPlace to d1\tPlace to d2\n\

@@ -11,6 +11,8 @@ fn remarks_become_comments_and_their_points_are_no_moves() {
         ("3. a1 g4 why not a7 here?", "why not a7 here?"),
         ("3. a1 g4 <-- 3... a7 4. d7", "<-- 3... a7 4. d7"),
         ("3. a1 g4 // a7", "// a7"),
+        ("3. a1 g4 - why not a7?", "- why not a7?"),
+        ("3. a1 g4 :)", ":)"),
         ("3. a1 g4 I expected 3... a7", "I expected 3... a7"),
         ("3. a1 g4 (too slow (or not), a7 wins)", "too slow (or not), a7 wins"),
         ("3. a1 g4 (too slow,\nsince a7 wins)", "too slow, since a7 wins"),
@@ -31,6 +33,8 @@ fn what_looks_like_moves_is_never_dropped() {
         ("d2 f4 and then d6 or so", 3),
         ("1. d2 f4\n2. White puts one on d6", 3),
         ("1. d2 f4\n2. d66 b4", 3),
+        ("1. d2 f4\n2. 5 11", 3),
+        ("1. d2 / f4", 2),
     ] {
         assert!(refusal(text).contains(&format!("ply {ply} ")), "{text}");
     }
