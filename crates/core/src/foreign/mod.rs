@@ -13,8 +13,6 @@ use crate::{Army, Point, PointOrder, PositionError, Rules, Side};
 pub(crate) fn parse(text: &str, rules: &Rules) -> Option<Result<Parsed, PositionError>> {
     let (fields, first) = (|| Vec::from_iter(text.split(' ')), text.split(' ').next()?);
     Some(match () {
-        // Our own notation is read in bulk, and should not wait for the other tests.
-        () if matches!(text.as_bytes(), [b'a'..=b'g', b'1'..=b'7', ..]) => return None,
         () if fen::is_fen(first) => fen::parse(&fields(), rules),
         () if malom::is_clipboard(text) => malom::parse(text, rules),
         () if openspiel::is_state(text) => openspiel::parse(text, rules),
