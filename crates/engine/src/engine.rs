@@ -10,7 +10,7 @@ use etcetera::base_strategy::{BaseStrategy, choose_native_strategy};
 use merels_analysis::AnalysisError;
 use merels_core::{Game, Position, PositionError, Rules};
 use merels_search::{SearchError, Searcher, Stop};
-use merels_tables::TableInfo;
+use merels_tables::{Material, TableInfo};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::Error;
@@ -166,6 +166,12 @@ impl Engine {
                 true => tables.solves(position),
                 false => tables.without_openings().solves(position),
             }
+    }
+
+    /// Whether this position's value is a mere look-up, with no search.
+    pub fn stores(&self, position: &Position) -> bool {
+        (self.openings || Material::of(position).is_moving())
+            && self.shelf.tables().covers(position)
     }
 
     /// Whether any table of its rules has been built.

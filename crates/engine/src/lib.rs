@@ -7,7 +7,9 @@ mod building;
 mod engine;
 mod error;
 mod games;
+mod phase;
 mod pool;
+mod samples;
 mod shelf;
 mod values;
 
@@ -23,3 +25,5 @@ pub use merels_records as records;
 pub use merels_retro::{BuildError, Forecast, Progress};
 pub use merels_search::SearchError;
 pub use merels_tables::{Fault, Material, MaterialError, SolveError, TableError, TableInfo};
+pub use phase::Phase;
+pub use samples::SampleError;

@@ -3,6 +3,7 @@
 mod analysis;
 mod building;
 mod review;
+mod samples;
 mod values;
 
 use std::path::{Path, PathBuf};

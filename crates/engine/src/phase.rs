@@ -1,9 +1,10 @@
 //! The three parts of a game.
 
-use merels_engine::Position;
+use merels_core::Position;
+use merels_tables::Material;
 
 /// With so few men on either side, one mill nearly decides the game.
-const FEW_MEN: usize = 4;
+const FEW_MEN: u8 = 4;
 
 /// A part of the game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -22,8 +23,14 @@ impl Phase {
 
     /// The phase of a position.
     pub fn of(position: &Position) -> Self {
-        match position.mover().total().min(position.waiter().total()) {
-            _ if position.mover().hand > 0 => Self::Placing,
+        Self::of_table(Material::of(position))
+    }
+
+    /// The phase of all positions with these men.
+    pub fn of_table(material: Material) -> Self {
+        let [mover, waiter] = material.totals();
+        match mover.min(waiter) {
+            _ if material.mover_hand > 0 => Self::Placing,
             ..=FEW_MEN => Self::Ending,
             _ => Self::Moving,
         }
