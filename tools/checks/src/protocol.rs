@@ -19,7 +19,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
         "uci\nsetoption name Rules value five --no-return\nsetoption name MultiPV value 2\n\
          position startpos moves a1 b2\ngo wtime 9 btime 9 winc 1 movestogo 2 searchmoves c1\nd\n",
         "setoption name Ponder value 1\nsetoption name Level value 2\nucinewgame\n\
-         position a1,d1,g4/a7,b4,d7 w 0 0\ngo ponder movetime 1 mate 2\nponderhit\nisready\nstop\n",
+         position a1,d1,g4/a7,b4,d7 w 0 0\ngo ponder movetime 1 mate 2\nponderhit\nstop\n",
         "setoption name SanmillDialect value true\nsetoption name Pieces Count value 9\n\
          setoption name SearchShuffleSeed value 0x2a\nsetoption name NMoveRule value 10\n\
          position fen ********/****@@**/***OOO** w p r 3 6 2 7 1 0 -1 -1 -1 -1 0 0 3 ids:nodes\n\

@@ -15,8 +15,8 @@ const QUIET_PLIES: usize = 34;
 
 /// Its points tell it too, so that a text whose end is missing gets the right refusal.
 pub(super) fn is_clipboard(text: &str) -> bool {
-    let points = text.split(',').take_while(|mark| ["-1", "0", "1"].contains(mark));
-    text.contains(",malom") || points.count() >= 24
+    let points = text.split(',').take_while(|mark| ["-1", "0", "1"].contains(mark)).count();
+    points >= 24 || points > 0 && text.contains(",malom")
 }
 
 pub(super) fn parse(text: &str, rules: &Rules) -> Result<Parsed, PositionError> {

@@ -8,7 +8,8 @@ const OPENSPIEL: Format =
     Format(|reason| PositionError::Foreign { format: "OpenSpiel state", reason });
 
 pub(super) fn is_state(text: &str) -> bool {
-    text.strip_prefix(['w', 'b', '.']).is_some_and(|rest| rest.starts_with("------"))
+    let first = text.split(' ').next().unwrap_or_default();
+    first.replace(['w', 'b'], ".") == ".------.------."
 }
 
 pub(super) fn parse(text: &str, rules: &Rules) -> Result<Parsed, PositionError> {

@@ -175,7 +175,7 @@ pub(super) fn is_position(line: &str) -> bool {
     // The length leaves out the first line of an OpenSpiel state, which is not all of it.
     let is_foreign = || {
         let read = Position::parse(line, &Rules::default());
-        matches!(read, Ok(_) | Err(PositionError::Foreign { .. } | PositionError::Fen(_)))
+        matches!(read, Ok(_) | Err(PositionError::Foreign { .. }))
     };
     has_fields || line.len() >= 24 && is_foreign()
 }

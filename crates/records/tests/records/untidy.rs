@@ -16,6 +16,9 @@ fn remarks_become_comments_and_their_points_are_no_moves() {
         ("3. a1 g4 I expected 3... a7", "I expected 3... a7"),
         ("3. a1 g4 (too slow (or not), a7 wins)", "too slow (or not), a7 wins"),
         ("3. a1 g4 (too slow,\nsince a7 wins)", "too slow, since a7 wins"),
+        ("3. a1 g4\nhttps://example.org and elsewhere", "https://example.org and elsewhere"),
+        ("3. a1 g4\nSadly, Malom says that it loses", "Sadly, Malom says that it loses"),
+        ("3. a1 g4\n.------------.------------.", ".------------.------------."),
         ("3. a1 g4\nNot a7 d7 g7.", "Not a7 d7 g7."),
         ("3. a1 g4\n\nBetter: a7\n", "Better: a7"),
     ] {
