@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 
 use criterion::{Criterion, Throughput};
 use merels_core::{Game, RuleSet, Rules};
-use merels_search::{Limits, Searcher, bench_games};
+use merels_search::{Request, Searcher, bench_games};
 
 const DEPTH: u32 = 12;
 
@@ -12,7 +12,7 @@ const DEPTH: u32 = 12;
 fn nodes(searcher: &mut Searcher, games: &[Game], depth: u32) -> u64 {
     let search = |game| {
         searcher.clear();
-        let report = searcher.search(game, &Limits::new().depth(depth), |_| {});
+        let report = searcher.search(game, &Request::new().depth(depth), |_| {});
         let report = report.expect("only tables and memory can fail");
         assert!(report.depth == depth || report.score.value().is_some());
         report.nodes

@@ -2,11 +2,13 @@
 
 use criterion::{Criterion, Throughput};
 use merels_core::{Position, Rules, Value};
-use merels_retro::{Builder, Finder};
-use merels_tables::{Material, Prober, Solver, Tables};
+use merels_engine::Engine;
+use merels_retro::Builder;
+use merels_tables::{Material, Solver, Tables};
 use tempfile::TempDir;
 
-const PROBES: usize = 1000;
+/// Too many for the processor's caches to keep what they read.
+const PROBES: usize = 200_000;
 
 fn build(rules: &Rules, men: u8) -> TempDir {
     let folder = tempfile::tempdir().expect("a temporary folder");
@@ -26,29 +28,30 @@ fn building(criterion: &mut Criterion) {
     group.finish();
 }
 
+/// On the whole game if the default folder has it, and else on six men a side.
 fn probing(criterion: &mut Criterion) {
-    let rules = Rules::default();
-    let folder = build(&rules, 5);
-    let tables = Tables::open(folder.path(), &rules);
-    let mut sample: Vec<(Position, Value)> = Vec::new();
-    let keep = |position, value| {
-        sample.push((position, value));
-        sample.len() < PROBES
-    };
-    let finder = Finder::new(folder.path(), &rules, Material::moving(5, 5)).sample(1);
-    finder.run(|_| true, keep).expect("whole files");
-    let probe_all = |prober: &mut Prober| {
-        for (position, value) in &sample {
-            assert_eq!(prober.probe(position).expect("whole files"), Some(*value));
-        }
-    };
+    let rules: Rules = "standard".parse().expect("known rules");
+    let whole = Engine::open(rules, Engine::default_folder().expect("a home folder"));
+    let small = (!whole.is_complete()).then(|| build(&rules, 6));
+    let (engine, men) = small.as_ref().map_or((whole.clone(), 9), |it| (whole.with_folder(it), 6));
+    let (engine, tables) =
+        (engine.with_threads(1), |it: Material| it.is_moving() && it.most_men() <= men);
+    let sample = engine.sample(PROBES, 1, tables, |_| true).expect("whole files");
+    let (positions, values): (Vec<Position>, Vec<Value>) = sample.into_iter().unzip();
+    let outcomes = Vec::from_iter(values.iter().map(|value| value.cmp(&Value::Draw)));
 
-    let mut group = criterion.benchmark_group("probe");
-    group.throughput(Throughput::Elements(PROBES as u64));
-    for (name, cache) in [("unpacking", 0), ("cached", usize::MAX)] {
-        let mut prober = Prober::with_cache(&tables, cache);
-        group.bench_function(name, |bencher| bencher.iter(|| probe_all(&mut prober)));
-    }
+    let mut group = criterion.benchmark_group(format!("probe up to {men}"));
+    group.sample_size(10).throughput(Throughput::Elements(PROBES as u64));
+    group.bench_function("outcomes", |bencher| {
+        bencher.iter(|| assert!(engine.outcomes(&positions).iter().flatten().eq(&outcomes)));
+    });
+    group.bench_function("values", |bencher| {
+        bencher.iter(|| assert!(engine.values(&positions).iter().flatten().eq(&values)));
+    });
+    group.bench_function("values one by one", |bencher| {
+        bencher
+            .iter(|| assert!(positions.iter().flat_map(|it| engine.value(it)).eq(values.clone())));
+    });
     group.finish();
 }
 

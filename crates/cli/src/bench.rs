@@ -3,11 +3,7 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result};
-use fastrand::Rng;
-use merels_core::{Army, Point, Position, Rules, Side, perft};
-use merels_retro::Builder;
-use merels_search::{Limits, Searcher, bench_games};
-use merels_tables::{Prober, TableInfo, Tables};
+use merels::{Engine, Material, Position, Request, Rules, TableInfo, bench_games, perft};
 use serde::Serialize;
 use serde_json::json;
 
@@ -15,7 +11,7 @@ use crate::context::Context;
 use crate::{input, output};
 
 const PERFT_DEPTH: u32 = 6;
-const PROBES: usize = 50_000;
+const PROBES: usize = 500_000;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -32,9 +28,10 @@ pub struct Args {
     only: Option<Part>,
     /// The depth to which each position is searched
     #[arg(long, value_name = "N", default_value_t = 16)]
-    #[arg(value_parser = input::up_to::<u32>(Limits::MAX_DEPTH.into()))]
+    #[arg(value_parser = input::up_to::<u32>(Request::MAX_DEPTH.into()))]
     depth: u32,
-    /// Build the tables of up to this many men a side, in a temporary folder
+    /// Build the tables of up to this many men a side, in a temporary folder. Probing reads
+    /// the tables of --db instead, if they go further
     #[arg(long, value_name = "MEN", default_value_t = 5)]
     #[arg(value_parser = clap::value_parser!(u8).range(3..=6))]
     up_to: u8,
@@ -84,15 +81,21 @@ pub fn run(args: &Args, context: &Context) -> Result<()> {
         record(time_moves(rules))?;
     }
     if wants(Part::Search) {
-        record(time_search(rules, args.depth, 1)?)?;
+        record(time_search(&context.engine.with_threads(1), args.depth)?)?;
         if threads > 1 {
-            record(time_search(rules, args.depth, threads)?)?;
+            record(time_search(&context.engine, args.depth)?)?;
         }
     }
     if wants(Part::Tables) {
-        time_tables(rules, args.up_to.min(rules.men()), threads)?
-            .into_iter()
-            .try_for_each(record)?;
+        let folder =
+            tempfile::tempdir().context("no temporary folder for the tables: set TMPDIR")?;
+        let small = context.engine.with_folder(folder.path());
+        record(time_building(&small, args.up_to)?)?;
+        let engines =
+            [(men_covered(&small)?, &small), (men_covered(&context.engine)?, &context.engine)];
+        let (men, engine) = engines[usize::from(engines[1].0 > engines[0].0)];
+        time_probing(&engine.with_threads(1), men)?.into_iter().try_for_each(record)?;
+        say(format!("\nProbed at random, with up to {men} men a side."))?;
     }
 
     let nodes = timings.iter().find(|timing| timing.name == "search").map(|timing| timing.count);
@@ -109,41 +112,49 @@ fn time_moves(rules: &Rules) -> Timing {
     Timing::new("move generation", 1, (leaves, "leaves"), started.elapsed())
 }
 
-fn time_search(rules: &Rules, depth: u32, threads: usize) -> Result<Timing> {
-    let mut searcher = Searcher::new();
-    searcher.set_threads(threads);
+fn time_search(engine: &Engine, depth: u32) -> Result<Timing> {
+    let engine = engine.without_tables().with_hash(Engine::DEFAULT_HASH);
     let (mut nodes, mut time) = (0, Duration::ZERO);
-    for game in bench_games(rules) {
-        searcher.clear();
-        let report = searcher.search(&game, &Limits::new().depth(depth), |_| {})?;
-        nodes += report.nodes;
-        time += report.elapsed;
+    for game in bench_games(engine.rules()) {
+        engine.clear();
+        let analysis = engine.analyse(&game, &Request::new().depth(depth), |_| {})?;
+        nodes += analysis.nodes;
+        time += analysis.elapsed;
     }
-    Ok(Timing::new("search", threads, (nodes, "nodes"), time))
+    Ok(Timing::new("search", engine.threads(), (nodes, "nodes"), time))
 }
 
-fn time_tables(rules: &Rules, men: u8, threads: usize) -> Result<[Timing; 2]> {
-    let folder = tempfile::tempdir().context("no temporary folder for the tables: set TMPDIR")?;
+fn time_building(engine: &Engine, men: u8) -> Result<Timing> {
     let started = Instant::now();
-    Builder::new(folder.path(), rules).up_to(men).run(&|_| {})?;
-    let time = started.elapsed();
-    let tables = Tables::open(folder.path(), rules);
-    let entries = tables.list()?.iter().map(TableInfo::entries).sum();
-    let building = Timing::new("table building", threads, (entries, "entries"), time);
-
-    let (mut prober, mut rng) = (Prober::new(&tables), Rng::with_seed(0));
-    let samples = Vec::from_iter((0..PROBES).map(|_| scatter(rules, men, &mut rng)));
-    let (started, mut hits) = (Instant::now(), 0);
-    for position in &samples {
-        hits += u64::from(prober.probe(position)?.is_some());
-    }
-    Ok([building, Timing::new("table probing", 1, (hits, "probes"), started.elapsed())])
+    engine.build(Some(men), |_| {})?;
+    let (time, entries) =
+        (started.elapsed(), engine.tables()?.iter().map(TableInfo::entries).sum());
+    Ok(Timing::new("table building", engine.threads(), (entries, "entries"), time))
 }
 
-/// A random position with `men` men a side on the board.
-fn scatter(rules: &Rules, men: u8, rng: &mut Rng) -> Position {
-    let mut points: Vec<Point> = rules.board().points().collect();
-    rng.shuffle(&mut points);
-    let mut army = || Army { men: points.drain(..usize::from(men)).collect(), ..Army::default() };
-    Position::new(rules, Side::White, army(), army()).expect("the rules allow so many men")
+/// The most men a side up to which an engine has every table of the moving phase.
+fn men_covered(engine: &Engine) -> Result<u8> {
+    let tables = Vec::from_iter(engine.tables()?.iter().map(TableInfo::material));
+    let has = |men: u8| {
+        (3..=men).all(|fewer| {
+            [(men, fewer), (fewer, men)]
+                .iter()
+                .all(|it| tables.contains(&Material::moving(it.0, it.1)))
+        })
+    };
+    Ok((3..=engine.rules().men()).take_while(|&men| has(men)).last().unwrap_or(0))
+}
+
+/// Drawing the sample reads the tables into the page cache.
+fn time_probing(engine: &Engine, men: u8) -> Result<[Timing; 2]> {
+    let sample = engine.sample(PROBES, 0, |it| it.is_moving() && it.most_men() <= men, |_| true)?;
+    let positions = Vec::from_iter(sample.into_iter().map(|(position, _)| position));
+    let time = |name, probe: &dyn Fn() -> usize| {
+        let started = Instant::now();
+        Timing::new(name, 1, (probe() as u64, "probes"), started.elapsed())
+    };
+    Ok([
+        time("table probing", &|| engine.values(&positions).into_iter().flatten().count()),
+        time("outcome probing", &|| engine.outcomes(&positions).into_iter().flatten().count()),
+    ])
 }

@@ -37,12 +37,10 @@ pub fn of(error: &Error) -> Option<String> {
     }
 }
 
-/// `db` and `bench` work on the crates beneath the engine, and so meet their errors bare.
+/// A check of tables lists their errors bare, and so do a finder and a forecast.
 fn of_cause(cause: &(dyn std::error::Error + 'static)) -> Option<String> {
     (cause.downcast_ref().and_then(of))
         .or_else(|| of_table(cause.downcast_ref()?, None))
-        .or_else(|| of_solver(cause.downcast_ref()?))
-        .or_else(|| of_search(cause.downcast_ref()?))
         .or_else(|| of_build(cause.downcast_ref()?))
 }
 
@@ -68,7 +66,6 @@ fn of_solver(error: &SolveError) -> Option<String> {
 
 fn of_search(error: &SearchError) -> Option<String> {
     match error {
-        SearchError::Table(error) => of_table(error, None),
         SearchError::Memory(..) => Some("ask for a smaller one with --hash".into()),
         SearchError::Threads(..) => Some("ask for fewer with --threads".into()),
         _ => None,

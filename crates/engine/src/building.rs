@@ -1,14 +1,14 @@
-//! Building an engine's tables.
+//! Building, checking and searching an engine's tables.
 
 use std::path::Path;
 
 use merels_core::Board;
-use merels_retro::{Builder, Forecast, Progress};
-use merels_tables::Tables;
+use merels_retro::{Builder, Finder, Forecast, Progress, Upgraded, Verifier};
+use merels_tables::{Material, Tables};
 use tempfile::TempDir;
 
 use crate::pool::lock;
-use crate::{Engine, Error};
+use crate::{Engine, Error, Verification};
 
 impl Engine {
     /// Builds the tables that its folder lacks: those of the moving phase with `up_to` so many men
@@ -34,6 +34,45 @@ impl Engine {
     pub fn forecast(&self, up_to: Option<u8>) -> Result<Forecast, Error> {
         let builder = self.builder(up_to)?;
         Ok(self.workers()?.install(|| builder.forecast()))
+    }
+
+    /// Checks its tables with `up_to` so many men a side, or else all: every checksum, and every value
+    /// against its successors, or only a seeded sample of the values if `quick`.
+    ///
+    /// # Errors
+    /// If memory or scratch disk do not suffice. Bad and missing tables are in the result.
+    pub fn verify(
+        &self,
+        up_to: Option<u8>,
+        quick: bool,
+        progress: impl Fn(Progress) + Sync,
+    ) -> Result<Verification, Error> {
+        let verifier = Verifier::new(self.folder().ok_or(Error::NoFolder)?, self.rules());
+        let verifier = up_to.into_iter().fold(verifier, Verifier::up_to);
+        let verifier = self.memory.into_iter().fold(verifier, Verifier::memory);
+        let verifier = if quick { verifier.sampled() } else { verifier };
+        let verified = self.workers()?.install(|| verifier.run(&progress));
+        verified.map_err(|error| Error::of_build(*self.rules(), error))
+    }
+
+    /// Converts every table in its folder, of whatever rules, to the newest format. It may be killed
+    /// at any moment: an old file is removed only once its successor has been checked.
+    ///
+    /// # Errors
+    /// If the folder cannot be read or written, or a builder has it. Bad tables are in the result.
+    pub fn upgrade(&self, progress: impl Fn(Progress) + Sync) -> Result<Upgraded, Error> {
+        let folder = self.folder().ok_or(Error::NoFolder)?;
+        let upgraded = self.workers()?.install(|| merels_retro::upgrade(folder, &progress));
+        self.refresh();
+        upgraded.map_err(|error| Error::of_build(*self.rules(), error))
+    }
+
+    /// What lists the positions of one of its tables, by value or theme.
+    ///
+    /// # Errors
+    /// If the engine has no folder.
+    pub fn finder(&self, table: Material) -> Result<Finder, Error> {
+        Ok(Finder::new(self.folder().ok_or(Error::NoFolder)?, self.rules(), table))
     }
 
     /// The command line that does what [`Engine::build`] does, for a message to a person.

@@ -22,8 +22,14 @@ pub use merels_analysis::{
 pub use merels_core::*;
 #[doc(inline)]
 pub use merels_records as records;
-pub use merels_retro::{BuildError, Forecast, Progress};
+#[doc(hidden)]
+pub use merels_retro::bundle_openings;
+pub use merels_retro::{
+    BuildError, Finder, Forecast, Progress, Theme, Upgraded, Verdict as Verification,
+};
 pub use merels_search::SearchError;
+#[doc(hidden)]
+pub use merels_search::bench_games;
 pub use merels_tables::{Fault, Material, MaterialError, SolveError, TableError, TableInfo};
 pub use phase::Phase;
 pub use samples::SampleError;

@@ -37,6 +37,7 @@ mod worker;
 pub use analysis::{Analysis, Line, Pressure, Source};
 #[doc(hidden)]
 pub use bench::bench_games;
+#[allow(deprecated)]
 pub use compat::{Limits, Report};
 #[doc(hidden)]
 pub use json::ScoreJson;

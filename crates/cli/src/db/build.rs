@@ -4,8 +4,6 @@ use std::time::Instant;
 
 use anyhow::Result;
 use indicatif::HumanDuration;
-use merels_retro::Builder;
-use merels_tables::Tables;
 use serde_json::json;
 
 use super::{size, tables};
@@ -35,10 +33,7 @@ pub struct Args {
 
 pub fn run(args: &Args, context: &Context) -> Result<()> {
     let (rules, folder, started) = (&context.rules, &context.folder, Instant::now());
-    let builder = Builder::new(folder, rules);
-    let builder = args.up_to.into_iter().fold(builder, Builder::up_to);
-    let builder = context.memory.into_iter().fold(builder, Builder::memory);
-    let forecast = builder.forecast();
+    let forecast = context.engine.forecast(args.up_to)?;
     if rules.slides_while_placing() {
         output::note("Lasker's tables cover the positions in which both hands are empty.");
     }
@@ -70,14 +65,14 @@ pub fn run(args: &Args, context: &Context) -> Result<()> {
     if forecast.tables > 0 {
         output::note(expectation);
     }
-    builder.run(&super::progress_bar())?;
+    context.engine.build(args.up_to, super::progress_bar())?;
 
-    let all = Tables::open(folder, rules);
+    let all = context.engine.tables()?;
     let (built, seconds) = (forecast.tables, started.elapsed().as_secs_f64());
     if context.json {
         let result = json!({"rules": rules.to_string(), "tables": built, "seconds": seconds});
         return output::print_json(&result);
     }
-    let (built, all, folder) = (tables(built), tables(all.files().count()), folder.display());
+    let (built, all, folder) = (tables(built), tables(all.len()), folder.display());
     output::print(format_args!("{rules}: built {built} in {seconds:.1} s; {folder} has {all}."))
 }

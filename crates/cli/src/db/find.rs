@@ -1,9 +1,7 @@
 //! `merels db find`.
 
 use anyhow::Result;
-use merels_core::{Position, Value};
-use merels_retro::{Finder, Theme};
-use merels_tables::{Material, TableInfo, Tables};
+use merels::{Finder, Material, Position, TableInfo, Theme, Value};
 use serde_json::json;
 
 use crate::context::Context;
@@ -65,18 +63,18 @@ impl Args {
             && value.plies().map_or(least.or(most).is_none(), |plies| range.contains(&plies))
     }
 
-    fn finder(&self, context: &Context, table: Material) -> Finder {
+    fn finder(&self, context: &Context, table: Material) -> Result<Finder> {
         let theme = [(self.zugzwang, Theme::Zugzwang), (self.only_move, Theme::OnlyMove)];
         let theme = theme.into_iter().filter_map(|(chosen, theme)| chosen.then_some(theme));
-        let finder = theme.fold(Finder::new(&context.folder, &context.rules, table), Finder::theme);
-        if self.sample { finder.sample(self.seed) } else { finder }
+        let finder = theme.fold(context.engine.finder(table)?, Finder::theme);
+        Ok(if self.sample { finder.sample(self.seed) } else { finder })
     }
 }
 
 pub fn run(args: &Args, context: &Context) -> Result<()> {
     let (mut tables, mut longest) = (Vec::from_iter(args.table), None);
     if args.longest {
-        let mut infos = Tables::open(&context.folder, &context.rules).list()?;
+        let mut infos = context.engine.tables()?;
         infos.retain(|it| {
             args.table.map_or(it.material().is_moving(), |table| it.material() == table)
         });
@@ -92,7 +90,7 @@ pub fn run(args: &Args, context: &Context) -> Result<()> {
     };
     let (mut count, mut printed) = (0, Ok(()));
     for table in tables {
-        args.finder(context, table).run(wanted, |position, value| {
+        args.finder(context, table)?.run(wanted, |position, value| {
             (count, printed) = (count + 1, print(&position, value, context));
             printed.is_ok() && count != args.limit
         })?;

@@ -1,8 +1,7 @@
 //! `merels db stats`.
 
 use anyhow::Result;
-use merels_core::Rules;
-use merels_tables::{Material, TableInfo, Tables};
+use merels::{Material, Rules, TableInfo};
 use serde::Serialize;
 
 use super::size;
@@ -83,14 +82,13 @@ impl Row {
 }
 
 pub fn run(args: &Args, context: &Context) -> Result<()> {
-    let tables = Tables::open(&context.folder, &context.rules);
-    let all = tables.list()?;
+    let all = context.engine.tables()?;
     let wanted =
         |it: Material| args.table.map_or(it.is_moving() != args.placing, |table| it == table);
     let shown: Vec<&TableInfo> = all.iter().filter(|info| wanted(info.material())).collect();
     let (rules, folder) = (&context.rules, context.folder.display());
     if shown.is_empty() {
-        let mend = format!("`{}` builds the whole game", tables.build_command(None));
+        let mend = format!("`{}` builds the whole game", context.engine.build_command(None));
         if let Some(table) = args.table {
             anyhow::bail!("{folder} has no table {table} for {rules}; {mend}");
         }
@@ -127,7 +125,7 @@ pub fn run(args: &Args, context: &Context) -> Result<()> {
         all.len() - moving,
         size(all.iter().map(TableInfo::bytes).sum()),
     ))?;
-    if tables.are_outdated() {
+    if all.iter().any(|info| info.format() == 1) {
         output::note(
             "Some have an old format. `merels db upgrade` makes them far quicker to read.",
         );

@@ -24,7 +24,7 @@ pub struct Args {}
 
 pub fn run(context: &Context) -> Result<()> {
     let (folder, started) = (&context.folder, Instant::now());
-    let upgraded = merels_retro::upgrade(folder, &super::progress_bar())?;
+    let upgraded = context.engine.upgrade(super::progress_bar())?;
     let (count, seconds) = (upgraded.tables, started.elapsed().as_secs_f64());
     if context.json {
         let bad = super::paths(&upgraded.faults);

@@ -1,8 +1,7 @@
 //! `merels db verify`.
 
 use anyhow::{Result, ensure};
-use merels_retro::Verifier;
-use merels_tables::{Material, Tables};
+use merels::Material;
 use serde_json::json;
 
 use super::tables;
@@ -28,18 +27,14 @@ pub struct Args {
 
 pub fn run(args: &Args, context: &Context) -> Result<()> {
     let (rules, folder) = (&context.rules, &context.folder);
-    let verifier = args.up_to.into_iter().fold(Verifier::new(folder, rules), Verifier::up_to);
-    let verifier = if args.quick { verifier.sampled() } else { verifier };
-    let verifier = context.memory.into_iter().fold(verifier, Verifier::memory);
-    let all = Tables::open(folder, rules);
-    let mend = |up_to| all.build_command(up_to);
+    let mend = |up_to| context.engine.build_command(up_to);
+    let verdict = context.engine.verify(args.up_to, args.quick, super::progress_bar())?;
     ensure!(
-        all.files().any(|table| args.up_to.is_none_or(|men| table.most_men() <= men)),
+        verdict.sound.len() + verdict.unchecked.len() + verdict.faults.len() > 0,
         "{} has no tables to check for {rules}; `{}` builds them",
         folder.display(),
         mend(args.up_to)
     );
-    let verdict = verifier.run(&super::progress_bar())?;
 
     let names = |list: &[Material]| list.iter().map(Material::to_string).collect::<Vec<_>>();
     if context.json {
