@@ -22,7 +22,10 @@ fn bench_repeats_its_node_total() {
     let report = json(&args);
     let timings = report["timings"].as_array().unwrap();
     let names = Vec::from_iter(timings.iter().map(|timing| timing["name"].as_str().unwrap()));
-    assert_eq!(names, ["move generation", "search", "table building", "table probing"]);
+    assert_eq!(
+        names,
+        ["move generation", "search", "table building", "table probing", "outcome probing"]
+    );
     assert!(timings.iter().all(|timing| timing["count"].as_u64() > Some(0)));
     assert!(answer(&args).ends_with(&format!(": {}\n", report["nodes"])));
 }
