@@ -31,6 +31,13 @@ impl Coach {
     }
 }
 
+/// The review with nothing explained, for when reasons would take too long.
+impl From<Review> for ExplainedReview {
+    fn from(review: Review) -> Self {
+        Self { review, blunders: BTreeMap::new() }
+    }
+}
+
 impl ExplainedReview {
     /// The verdicts.
     pub fn review(&self) -> &Review {

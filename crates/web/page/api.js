@@ -1,5 +1,6 @@
 // Requests to the server, which alone knows the rules and the values.
 
+/** @import { Checked, Exercise, Explanation, Habits, Openings, Puzzle } from "./types.js" */
 /** @import { Analysis, Config, Game, Listing, ReviewUpdate, Tables, View } from "./types.js" */
 
 /** The server has stopped, or the network has. The same request may work later. */
@@ -83,3 +84,39 @@ export const records = async (text, options) =>
 /** @type {(text: Blob, options: Record<string, string>, signal: AbortSignal) => AsyncGenerator<ReviewUpdate>} */
 export const review = (text, options, signal) =>
   stream(`review?${new URLSearchParams(options)}`, text, signal);
+
+/**
+ * The answer of a stream that has only one line.
+ * @template T
+ * @param {string} path
+ * @param {object | Blob} body
+ * @returns {Promise<T>}
+ */
+async function single(path, body) {
+  const answer = await (await send(path, body)).json().catch(cutOff(null));
+  if (answer.error) throw new Error(answer.error);
+  return answer;
+}
+
+/** Explains the game's last move. @type {(game: Game) => Promise<Explanation>} */
+export const why = (game) => single("why", game);
+
+/** @type {(order: object) => Promise<Puzzle>} */
+export const puzzle = (order) => single("puzzle", order);
+
+/** From a game, or from the name of an ending. @type {(order: object) => Promise<Exercise | { missing: number }>} */
+export const exercise = (order) => single("ending" in order ? "ending" : "exercise", order);
+
+/** @type {(rules: string, men: number, signal: AbortSignal) => AsyncGenerator<{ done: number }>} */
+export const build = (rules, men, signal) => stream("build", { rules, men }, signal);
+
+/** @type {(game: Game, signal: AbortSignal) => AsyncGenerator<Openings>} */
+export const openings = (game, signal) => stream("openings", game, signal);
+
+/** @type {(text: Blob, options: Record<string, string>) => Promise<Checked>} */
+export const repertoire = (text, options) =>
+  single(`repertoire?${new URLSearchParams(options)}`, text);
+
+/** @type {(what: "summary" | "blunders", text: Blob, options: Record<string, string>, signal: AbortSignal) => AsyncGenerator<{ done: number } | { players: Habits[] } | { puzzles: Puzzle[] }>} */
+export const study = (what, text, options, signal) =>
+  stream(`${what}?${new URLSearchParams(options)}`, text, signal);

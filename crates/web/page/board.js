@@ -14,9 +14,11 @@ export const element = find("board", SVGSVGElement);
 /** From the bottom up. */
 export const layers = {
   lines: svg("g"),
+  halos: svg("g"),
   trail: svg("g"),
   men: svg("g"),
   marks: svg("g"),
+  told: svg("g"),
   preview: svg("g"),
   points: svg("g"),
   badges: svg("g"),

@@ -102,3 +102,26 @@ export function redraw(parent, children) {
   const heir = key && parent.querySelector(`[data-key="${CSS.escape(key)}"]`);
   if (heir instanceof HTMLElement) heir.focus({ preventScroll: true });
 }
+
+/**
+ * Shows that the page is waiting, until some work is done.
+ * @template T
+ * @param {() => Promise<T>} work
+ * @returns {Promise<T>}
+ */
+export function whileBusy(work) {
+  document.body.classList.add("busy");
+  return work().finally(() => document.body.classList.remove("busy"));
+}
+
+/**
+ * A value that the browser keeps from one visit to the next.
+ * @template T
+ * @param {string} name
+ * @param {T} initial
+ * @returns {{ get: () => T, set: (value: T) => void }}
+ */
+export const stored = (name, initial) => ({
+  get: () => JSON.parse(localStorage.getItem(name) ?? "null") ?? initial,
+  set: (value) => localStorage.setItem(name, JSON.stringify(value)),
+});

@@ -1,6 +1,6 @@
 // The state that every panel shows, and the ways to change it.
 
-/** @import { Analysis, Game, Side, View } from "./types.js" */
+/** @import { Analysis, Game, Lesson, Side, View } from "./types.js" */
 /** @import { MoveNode } from "./tree.js" */
 import * as api from "./api.js";
 import { notify } from "./dom.js";
@@ -37,10 +37,15 @@ export const state = {
   showValues: true,
   /** @type {{ side: Side, level: number, seed: number } | null} */
   engine: null,
+  /** The puzzle, exercise or drill that this game is. @type {Lesson | null} */
+  lesson: null,
 };
 
 const events = new EventTarget();
 let visit = new AbortController();
+/** @type {((lesson: Lesson, move: string) => Promise<void>) | null} */
+let judge = null;
+let judging = false;
 /** The game that `view` shows, and whether the engine is to reply in it. */
 let shown = { rules: "", start: "", root, node: root, replies: false };
 
@@ -63,8 +68,8 @@ export function keep(name, save, restore) {
 keep(
   "game",
   () => {
-    const { rules, start, engine, showValues } = state;
-    return { rules, start, engine, showValues, tree: flatten(state.node) };
+    const { rules, start, engine, lesson, showValues } = state;
+    return { rules, start, engine, lesson, showValues, tree: flatten(state.node) };
   },
   ({ tree, ...rest }) => {
     const node = unflatten(tree);
@@ -98,11 +103,12 @@ export const wholePgn = () =>
   api.pgn({ ...wholeGame(), variations: variationsOf(endOf(state.node)) });
 
 /**
- * Replaces the game, unless the server refuses the new one.
- * @type {(game: Game, ply?: number) => Promise<void>}
+ * Replaces the game and any lesson, unless the server refuses the new one.
+ * @type {(game: Game, ply?: number, lesson?: Lesson | null) => Promise<void>}
  */
-export async function load(game, ply = Infinity) {
+export async function load(game, ply = Infinity, lesson = null) {
   const view = await api.view(game);
+  if (lesson || state.lesson) Object.assign(state, { lesson, engine: null, showValues: !lesson });
   state.rules = view.rules;
   state.start = view.from_empty_board ? "" : game.start;
   state.root = newRoot();
@@ -112,8 +118,21 @@ export async function load(game, ply = Infinity) {
   await goTo(path[ply] ?? end);
 }
 
-/** @type {(move: string) => Promise<void>} */
+/** Gives the pupil's moves in a lesson to someone who may refuse them. @type {(listener: NonNullable<typeof judge>) => void} */
+export function umpire(listener) {
+  judge = listener;
+}
+
+/** A person's move. @type {(move: string) => Promise<void>} */
 export async function play(move) {
+  if (!state.lesson || !judge) return advance(move);
+  if (!state.settled || judging) return;
+  judging = true;
+  await judge(state.lesson, move).finally(() => (judging = false));
+}
+
+/** Makes a move that nobody need approve. @type {(move: string) => Promise<void>} */
+export async function advance(move) {
   if (!state.settled) return;
   const { children } = state.node;
   const known = children.length;
@@ -142,7 +161,8 @@ export async function goTo(node, played = false) {
   try {
     const view = await api.view(gameAt(), signal);
     signal.throwIfAborted();
-    const replies = state.engine?.side === view.side && (played || !node.children.length);
+    const replies =
+      state.engine?.side === view.side && !node.held && (played || !node.children.length);
     shown = { rules: state.rules, start: state.start, root: state.root, node, replies };
     state.view = view;
     state.analysis = null;
@@ -193,7 +213,7 @@ async function reply(signal) {
   const pause = new Promise((resolve) => setTimeout(resolve, ENGINE_PAUSE_MS));
   for await (const { best } of api.move(gameAt(), state.engine.level, state.engine.seed, signal)) {
     await pause;
-    if (best && !signal.aborted) return play(best);
+    if (best && !signal.aborted) return advance(best);
   }
 }
 

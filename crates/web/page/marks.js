@@ -1,10 +1,10 @@
 // What is drawn over the men: the last move, mills, and each legal move with its value.
 
-/** @import { Analysis, Move, View } from "./types.js" */
+/** @import { Analysis, Explanation, Move, View } from "./types.js" */
 /** @import { Spot } from "./board.js" */
-import { MAN_RADIUS, areJoined, circle, layers, path, spot } from "./board.js";
+import { MAN_RADIUS, areJoined, circle, element, layers, path, spot } from "./board.js";
 import { svg } from "./dom.js";
-import { abbreviate, describe, tone } from "./scores.js";
+import { MARKS, abbreviate, describe, tone } from "./scores.js";
 
 /** @type {(view: View) => void} */
 export function markHistory({ white, black, last }) {
@@ -110,4 +110,31 @@ function markSlide(from, to, moves, analysis) {
       class: `arrow ${kind}`,
     }),
   );
+}
+
+/** A move that may not be legal here, from its text alone. @type {(text: string, kind: string) => SVGElement[]} */
+function trace(text, kind) {
+  const [step = "", ...captures] = text.split("x");
+  const [to = "", from] = step.split("-").reverse();
+  const marks = [circle(to, MAN_RADIUS + 4, kind), ...captures.map((man) => cross(man, kind))];
+  if (!from) return marks;
+  const [start, end] = [spot(from), spot(to)];
+  const tip = Math.hypot(end.x - start.x, end.y - start.y) - MAN_RADIUS - 4;
+  const degrees = (Math.atan2(end.y - start.y, end.x - start.x) * 180) / Math.PI;
+  const transform = `translate(${start.x} ${start.y}) rotate(${degrees})`;
+  return [...marks, svg("path", { d: `M${MAN_RADIUS} 0H${tip}`, transform, class: kind })];
+}
+
+/**
+ * The points of an explanation's reasons, with a bad move dotted and the right one solid.
+ * @type {(why: Explanation | null, view: View) => void}
+ */
+export function markExplanation(why, view) {
+  element.classList.toggle("explained", !!why);
+  const points = new Set(why?.reasons.flatMap((reason) => reason.points));
+  layers.halos.replaceChildren(...[...points].map((it) => circle(it, MAN_RADIUS + 16, "halo")));
+  layers.told.replaceChildren();
+  if (!why || !MARKS[why.verdict]) return;
+  if (why.position === view.position) layers.told.append(...trace(why.move, "told loss"));
+  layers.told.append(...trace(why.best, "told win"));
 }

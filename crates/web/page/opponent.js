@@ -9,6 +9,7 @@ const DEFAULT_LEVEL = "3";
 const level = find("play-level", HTMLSelectElement);
 
 function seatEngine() {
+  state.lesson = null;
   const side = find("play-side", HTMLSelectElement).value === "white" ? "black" : "white";
   state.engine = { side, level: Number(level.value), seed: Math.floor(Math.random() * 2 ** 32) };
   state.showValues = false;

@@ -1,26 +1,30 @@
 // Pasting or dropping a game, and its review.
 
-/** @import { Listed, Listing, MoveReview, Review } from "./types.js" */
+/** @import { Habits, Listed, Listing, MoveReview, Review } from "./types.js" */
 /** @import { MoveNode } from "./tree.js" */
 import * as api from "./api.js";
 import { revealBoard } from "./board.js";
+import { tell } from "./coach.js";
 import { button, byId, find, html, messageOf, notify, on, redraw, table } from "./dom.js";
 import { announce, goTo, keep, load, state, watch, wholePgn } from "./explorer.js";
 import { save } from "./export.js";
 import { graph } from "./graph.js";
 import { stopPlaying } from "./opponent.js";
+import { poseAll } from "./puzzles.js";
 import { MARKS, chip, describe } from "./scores.js";
+import { habitsOf } from "./summary.js";
 import { showTab } from "./tabs.js";
 
 const body = byId("review-body");
 const games = find("review-game", HTMLSelectElement);
 const savePgn = find("review-pgn", HTMLButtonElement);
 
-/** The record that is open. @type {{ bytes: ArrayBuffer, options: Record<string, string>, listing: Listing } | null} */
+/** The record that is open. @type {{ bytes: ArrayBuffer, options: Record<string, string>, listing: Listing, players?: Habits[] } | null} */
 let record = null;
 /** The review on show, with the node of each ply. @type {{ game: Listed, review: Review, pgn: string, nodes: MoveNode[] } | null} */
 let shown = null;
 let running = new AbortController();
+let studying = new AbortController();
 
 /** @type {(game: Listing["games"][number]) => string} */
 function title(game) {
@@ -48,6 +52,28 @@ function listGames() {
   games.replaceChildren(
     ...listed.map((game, index) => html("option", {}, `${index + 1}. ${title(game)}`)),
   );
+  studying.abort();
+  byId("review-summary").replaceChildren(...(record?.players ?? []).flatMap(habitsOf));
+}
+
+/** Has every game of the record reviewed, for its summary or its puzzles. @type {(what: "summary" | "blunders") => Promise<void>} */
+async function study(what) {
+  if (!record) return;
+  studying.abort();
+  studying = new AbortController();
+  const [text, bar] = [new Blob([record.bytes]), html("progress", { "aria-label": "Reviewing" })];
+  byId("review-summary").prepend(bar);
+  try {
+    for await (const update of api.study(what, text, record.options, studying.signal)) {
+      if ("done" in update) bar.value = update.done;
+      else if ("puzzles" in update) await poseAll(update.puzzles);
+      else record.players = update.players;
+    }
+    byId("review-summary").replaceChildren(...(record.players ?? []).flatMap(habitsOf));
+    announce("review");
+  } finally {
+    bar.remove();
+  }
 }
 
 /** @type {(visible: boolean) => void} */
@@ -118,6 +144,7 @@ async function visit(move) {
     markNodes();
   }
   await goTo(shown.nodes[MARKS[move.verdict] ? move.ply - 1 : move.ply] ?? state.root);
+  if (move.reasons) tell({ text: "", line: [], ...move, reasons: move.reasons });
   revealBoard();
 }
 
@@ -134,6 +161,7 @@ function slip(move, ply) {
       html("strong", { class: move.verdict }, `${move.number} ${move.move}${MARKS[move.verdict]}`),
       chip(move.after),
       html("span", { class: "muted" }, `best ${better}`),
+      move.reasons?.[0] ? html("span", { class: "muted because" }, move.reasons[0].text) : "",
     ),
   );
 }
@@ -211,6 +239,8 @@ export function startReview() {
   });
   on(file, "change", () => file.files?.[0] && open(file.files[0]));
   on(games, "change", () => reviewChosen());
+  on("review-players", "click", () => study("summary"));
+  on("review-puzzles", "click", () => study("blunders"));
   on(savePgn, "click", () => shown && save("review.pgn", shown.pgn));
   on("review-close", "click", () => {
     showResult(false);

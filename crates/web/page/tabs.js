@@ -3,7 +3,7 @@
 import { byId, on } from "./dom.js";
 import { announce, keep } from "./explorer.js";
 
-const NAMES = ["moves", "review", "play", "tables"];
+const NAMES = ["moves", "review", "play", "train", "openings", "tables"];
 let open = "moves";
 
 /** Shows a panel, which hears of it by a `show` event. @type {(name: string) => void} */

@@ -7,6 +7,7 @@
  * @property {MoveNode | null} parent
  * @property {MoveNode[]} children
  * @property {import("./types.js").MoveReview} [review]
+ * @property {boolean} [held] whether the engine waits, since the move may be taken back
  */
 
 /** @type {() => MoveNode} */

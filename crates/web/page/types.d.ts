@@ -20,6 +20,8 @@ export interface Config {
   rules: string;
   sets: { name: string; men: number; flying: boolean }[];
   levels: { number: number; name: string }[];
+  themes: string[];
+  phases: string[];
 }
 
 export interface Board {
@@ -104,6 +106,10 @@ export interface MoveReview {
   after: Score;
   advantage: number;
   comment: string;
+  position: string;
+  text?: string;
+  reasons?: Reason[];
+  line?: string[];
 }
 
 export type Tally = Record<Verdict, number> & { name: string | null };
@@ -133,3 +139,111 @@ export interface Tables {
   command: string;
   tables: Table[];
 }
+
+export interface Reason {
+  kind: string;
+  text: string;
+  points: string[];
+  line: string[];
+}
+export interface Explanation {
+  position: string;
+  move: string;
+  best: string;
+  verdict: Verdict;
+  text: string;
+  reasons: Reason[];
+  line: string[];
+}
+
+export interface Puzzle {
+  rules: string;
+  position: string;
+  value: "win" | "draw";
+  solutions: string[];
+  theme: string;
+  difficulty: number;
+  task: string;
+  hint: string;
+  answer: string;
+  reasons: Reason[];
+  line: string[];
+}
+
+export interface Exercise {
+  rules: string;
+  position: string;
+  side: Side;
+  task: string;
+}
+
+export interface Branch {
+  move: string;
+  mirrors: string[];
+  value: Score["value"];
+  plies: number | null;
+  replies: number | null;
+  losing: number | null;
+}
+export interface Trap {
+  moves: string[];
+  replies: number;
+  losing: number;
+}
+export interface Openings {
+  branches: Branch[];
+  traps: Trap[];
+}
+
+export interface Unsound {
+  start: string;
+  moves: string[];
+  line: string;
+  why: Explanation;
+}
+export interface DrillLine {
+  start: string;
+  moves: string[];
+  answers: (string[] | null)[];
+}
+export interface Checked {
+  rules: string;
+  moves: number;
+  unproved: number;
+  unsound: Unsound[];
+  lines: DrillLine[];
+}
+
+export interface Habits {
+  name: string;
+  games: number;
+  phases: { phase: string; moves: number; blunders: number }[];
+  reasons: { kind: string; count: number }[];
+  repeated: { rules: string; position: string; times: number; played: string[]; best: string }[];
+}
+
+// The page's own state in a lesson.
+
+export interface PuzzleLesson {
+  kind: "puzzle";
+  puzzle: Puzzle;
+  /** The puzzles to come, unless they are made to order. */
+  queue: Puzzle[] | null;
+  stage: "open" | "solved" | "shown";
+  /** The last wrong try, if there was one. */
+  wrong: string;
+  hinted: boolean;
+}
+export interface PracticeLesson {
+  kind: "practice";
+  side: Side;
+  task: string;
+}
+export interface DrillLesson {
+  kind: "drill";
+  number: number;
+  line: DrillLine;
+  slips: number;
+  note: string;
+}
+export type Lesson = PuzzleLesson | PracticeLesson | DrillLesson;

@@ -8,6 +8,7 @@ use axum::body::Body;
 use axum::http::StatusCode;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Response};
+use merels_coach::CoachError;
 use merels_engine::{Engine, Error, Rules, Stop};
 use serde::Serialize;
 use tokio::sync::{Semaphore, mpsc};
@@ -59,7 +60,7 @@ impl Engines {
         &self,
         rules: Rules,
         limit: Duration,
-        job: impl FnOnce(&Engine, &Client) -> Result<(), Error> + Send + 'static,
+        job: impl FnOnce(&Engine, &Client) -> Result<(), CoachError> + Send + 'static,
     ) -> Result<Response, Refusal> {
         let turn = tokio::time::timeout(QUEUE_TIME, self.turns.clone().acquire_owned()).await;
         let Ok(Ok(turn)) = turn else {
@@ -71,8 +72,13 @@ impl Engines {
         let [on_leaving, on_time] = [(); 2].map(|()| StopOnDrop(client.stop.clone()));
         let (engine, mend) = (self.engine.with_rules(rules), self.mend);
         let work = tokio::task::spawn_blocking(move || {
-            if let Err(error) = engine.prepare(|_| {}).and_then(|()| job(&engine, &client)) {
-                client.send(&serde_json::json!({ "error": explain(&error, mend) }));
+            let prepared = engine.prepare(|_| {}).map_err(CoachError::from);
+            if let Err(error) = prepared.and_then(|()| job(&engine, &client)) {
+                let message = match error {
+                    CoachError::Engine(error) => explain(&error, mend),
+                    error => error.to_string(),
+                };
+                client.send(&serde_json::json!({ "error": message }));
             }
             drop(turn);
         });

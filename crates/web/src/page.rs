@@ -13,10 +13,11 @@ macro_rules! files {
 }
 
 const FILES: &[(&str, &str)] = files![
-    "index.html" "icon.svg" "theme.css" "layout.css" "board.css" "panels.css"
+    "index.html" "icon.svg" "theme.css" "layout.css" "board.css" "panels.css" "coach.css"
     "address.js" "api.js" "board.js" "controls.js" "dom.js" "explorer.js" "export.js" "gestures.js"
     "graph.js" "history.js" "main.js" "marks.js" "moves.js" "opponent.js" "picker.js" "review.js"
     "rules.js" "scores.js" "setup.js" "tables.js" "tabs.js" "tree.js"
+    "coach.js" "openings.js" "practice.js" "puzzles.js" "repertoire.js" "summary.js"
 ];
 
 pub(crate) fn routes() -> Router<Arc<App>> {

@@ -93,13 +93,14 @@ impl Puzzle {
         format!("{} {subject}.", if is_ours { "Look for" } else { "Beware of" })
     }
 
-    /// The solutions, in a sentence or two. The reasons say the rest.
+    /// The solutions and the mistake, in words. The reasons say the rest.
     pub fn answer(&self) -> String {
         let texts: Vec<_> = self.solutions.iter().map(|it| it.to_text(&self.rules)).collect();
         let gain = in_words(merels_engine::Score::Proved { value: self.value, plies_exact: false });
-        match &texts[1..] {
+        let right = match &texts[1..] {
             [] => format!("Only {} gives {gain}.", texts[0]),
             others => format!("{} gives {gain}. Also right: {}.", texts[0], others.join(", ")),
-        }
+        };
+        format!("{right} In the game, {} was played.", self.mistake.to_text(&self.rules))
     }
 }

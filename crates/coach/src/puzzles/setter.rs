@@ -1,10 +1,12 @@
 //! Finding puzzles in games, and proving them.
 
+use std::cmp::Ordering;
 use std::collections::HashSet;
 
 use fastrand::Rng;
 use merels_engine::{
-    Army, Engine, Error, Game, Level, Move, Player, Position, Request, Review, Stop, Value, Verdict,
+    Army, Engine, Error, Game, Level, Material, Move, Player, Position, Request, Review, Stop,
+    Value, Verdict,
 };
 use tempfile::TempDir;
 
@@ -17,6 +19,8 @@ use crate::{Coach, CoachError, Kind, Phase};
 /// The search for one puzzle ends after so many games, or once so many blunders have not fitted.
 const MOST_GAMES: u32 = 1500;
 const MOST_MISFITS: u32 = 300;
+/// Proofs by search are slow, and are tried only once the tables have failed for so many games.
+const PATIENCE: u32 = 40;
 const MOST_PLIES: usize = 120;
 /// The games are between the levels below this one, which go wrong as people do.
 const PLAYERS: usize = 3;
@@ -64,12 +68,15 @@ impl Iterator for Setter {
     fn next(&mut self) -> Option<Self::Item> {
         let phases = self.order.phases(self.engine.rules());
         let mut misfits = 0;
-        for _ in 0..MOST_GAMES {
-            // A game has most of its blunders in one phase, which would crowd out the others.
-            let Some(&phase) = self.dice.choice(&phases).filter(|_| misfits < MOST_MISFITS) else {
-                break;
-            };
-            if let Some(found) = self.try_a_game(phase, &mut misfits).transpose() {
+        for games in 0..MOST_GAMES {
+            // A game has most of its blunders in one phase, which would crowd out the others. But
+            // with no tables the first plies are by far the quickest to prove.
+            let (may_search, is_bare) = (games >= PATIENCE, !self.engine.has_tables());
+            let choice =
+                if is_bare && !may_search && self.dice.u8(..8) > 0 { 1 } else { usize::MAX };
+            let phase = self.dice.choice(&phases[..choice.min(phases.len())]);
+            let Some(&phase) = phase.filter(|_| misfits < MOST_MISFITS) else { break };
+            if let Some(found) = self.try_a_game(phase, may_search, &mut misfits).transpose() {
                 return Some(found);
             }
         }
@@ -105,12 +112,13 @@ impl Setter {
     fn try_a_game(
         &mut self,
         phase: Phase,
+        may_search: bool,
         misfits: &mut u32,
     ) -> Result<Option<Puzzle>, CoachError> {
         if self.stop.is_stopped() {
             return Err(Error::Stopped.into());
         }
-        let game = self.play(phase)?;
+        let game = self.play(phase, may_search)?;
         let (positions, moves) = (game.positions(), game.moves());
         let is_decided = game.outcome().is_some_and(|outcome| outcome.winner().is_some());
         let mut plies: Vec<_> = (0..moves.len()).collect();
@@ -120,11 +128,15 @@ impl Setter {
             if Phase::of(position) != phase || !self.is_wanted(position) {
                 continue;
             }
+            let is_small =
+                phase != Phase::Placing && Material::of(position).most_men() <= SPARE_MEN;
+            let is_last = may_search && is_decided && ply + LAST_PLIES >= moves.len();
+            if !(is_small || is_last || self.engine.solves(position)) {
+                continue;
+            }
             let engine = self.engine_for(position)?;
-            let is_promising = match engine.solves(position) {
-                true => !same_outcome(engine.value(position)?, engine.value(next)?.before()),
-                false => is_decided && ply + LAST_PLIES >= moves.len(),
-            };
+            let is_promising = !engine.solves(position)
+                || !same_outcome(engine.value(position)?, engine.value(next)?.before());
             // Only a capture lets a side fly, and looking at every blunder would not find one in time.
             let may_fit = self.order.theme != Some(Kind::Flying)
                 || next.mover().total() < position.waiter().total();
@@ -138,13 +150,22 @@ impl Setter {
         Ok(None)
     }
 
-    /// A game between two weak levels, as far as this phase may last.
-    fn play(&mut self, phase: Phase) -> Result<Game, Error> {
-        let players = [(); 2]
-            .map(|()| Player::new(Level::ALL[self.dice.usize(..PLAYERS)]).seed(self.dice.u64(..)));
+    /// A game between weak levels, as far as this phase may last. Whoever has more men plays worse,
+    /// which keeps the game close, and lets it last into an even ending.
+    fn play(&mut self, phase: Phase, may_search: bool) -> Result<Game, Error> {
+        let (seed, usual) = (self.dice.u64(..), self.dice.usize(..PLAYERS));
         let mut game = self.engine.new_game();
         while game.moves().len() < MOST_PLIES && Phase::of(game.position()) <= phase {
-            let player = players[game.moves().len() % 2];
+            if phase == Phase::Placing && !may_search && !self.engine.solves(game.position()) {
+                break;
+            }
+            let level = match game.position().mover().total().cmp(&game.position().waiter().total())
+            {
+                Ordering::Less => PLAYERS - 1,
+                Ordering::Equal => usual,
+                Ordering::Greater => 0,
+            };
+            let player = Player::new(Level::ALL[level]).seed(seed);
             match self.engine.choose(&game, player, &Request::new(), |_| {})?.best() {
                 Some(played) => game.play(played)?,
                 None => break,
@@ -186,7 +207,7 @@ impl Setter {
         if solutions.contains(&mistake) || is_blunt {
             return Ok(None);
         }
-        // Each level tried costs more than all before it, so none is tried in vain.
+        // An ordered difficulty turns most positions away, and sooner than their reasons would.
         let wanted = self.order.difficulty;
         if wanted.is_some() && self.difficulty(&game, &solutions)? != wanted {
             return Ok(None);

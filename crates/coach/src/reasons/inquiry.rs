@@ -12,6 +12,8 @@ use super::{Claim, Kind, Reason, Stance, naming, wording};
 const MOST_MOVES: u8 = 6;
 /// A vaguer reason, such as room to move while men are still placed, must come sooner.
 const FEW_MOVES: u8 = 3;
+/// So many of the better moves are tried, for one that prevents what the bad one allows.
+const MOST_BETTER: usize = 4;
 /// The positions that one search may enter. A count, so that answers are repeatable.
 const BUDGET: u32 = 300_000;
 /// Each of these can be forced only where the one before it can.
@@ -30,12 +32,11 @@ pub(crate) struct Inquiry<'a> {
 #[derive(Clone, Copy)]
 struct Try<'a>(Position, &'a [Move]);
 
-/// A case in which something may be forced, and the case in which it must not be.
+/// A case in which something may be forced, and others, in one of which it must not be.
 #[derive(Clone, Copy)]
 struct Contrast<'a> {
-    stance: Stance,
     yes: Try<'a>,
-    no: Try<'a>,
+    no: &'a [(Stance, Try<'a>)],
 }
 
 impl<'a> Inquiry<'a> {
@@ -50,13 +51,19 @@ impl<'a> Inquiry<'a> {
     pub(crate) fn faults(&self, better: &[Move], punishing: &[Move]) -> Vec<Reason> {
         let (now, Some(&best)) = (*self.game.position(), better.first()) else { return Vec::new() };
         let (after, after_best) = (self.after(self.played), self.after(best));
-        let replies = after_best.moves(&self.rules);
+        let (played, reached) =
+            ([self.played], better.iter().take(MOST_BETTER).map(|&it| (it, self.after(it))));
+        let replies =
+            Vec::from_iter(reached.map(|(better, at)| (better, at, at.moves(&self.rules))));
+        let mends = Vec::from_iter(
+            replies
+                .iter()
+                .map(|&(better, at, ref moves)| (Stance::Allows { better }, Try(at, moves))),
+        );
         // A move that repeats for the third time ends the game, and allows nothing.
         let punishing = if self.repeated.contains(&after) { &[] } else { punishing };
-        let (stance, played) = (Stance::Allows { better: best }, [self.played]);
-        let allows = Contrast { stance, yes: Try(after, punishing), no: Try(after_best, &replies) };
-        let misses =
-            Contrast { stance: Stance::Misses, yes: Try(now, better), no: Try(now, &played) };
+        let allows = Contrast { yes: Try(after, punishing), no: &mends };
+        let misses = Contrast { yes: Try(now, better), no: &[(Stance::Misses, Try(now, &played))] };
         let mut reasons = self.find(&[allows, misses]);
         if reasons.is_empty() {
             reasons.extend(self.lost_tempo(allows, misses));
@@ -75,8 +82,8 @@ impl<'a> Inquiry<'a> {
         let (idle, played) = (goal::passed(&now, &self.rules).unwrap_or(now), [self.played]);
         let (threats, replies) = (idle.moves(&self.rules), after.moves(&self.rules));
         self.find(&[
-            Contrast { stance: Stance::Achieves, yes: Try(now, &played), no: Try(now, &[]) },
-            Contrast { stance: Stance::Stops, yes: Try(idle, &threats), no: Try(after, &replies) },
+            Contrast { yes: Try(now, &played), no: &[(Stance::Achieves, Try(now, &[]))] },
+            Contrast { yes: Try(idle, &threats), no: &[(Stance::Stops, Try(after, &replies))] },
         ])
     }
 
@@ -148,9 +155,9 @@ impl<'a> Inquiry<'a> {
     }
 
     /// Climbs a ladder of ever harder goals as far as each number of moves allows, until it finds a
-    /// rung that the other case does not reach even with `grace` moves more.
+    /// rung that another case does not reach even with `grace` moves more.
     fn climb(&self, contrast: Contrast, ladder: &[Goal], most: u8, grace: u8) -> Option<Reason> {
-        let (Contrast { stance, yes, no }, budget) = (contrast, Cell::new(BUDGET));
+        let (Contrast { yes, no }, budget) = (contrast, Cell::new(BUDGET));
         let attack = |at, goal, repeated| Attack::new(self.rules, at, goal, repeated, &budget);
         let mut rungs = Vec::from_iter(
             ladder.iter().map(|&goal| (goal, attack(yes.0, goal, &self.repeated[..]))),
@@ -164,9 +171,11 @@ impl<'a> Inquiry<'a> {
             let Some((index, key)) = highest else { return Ok(None) };
             let (goal, mut forced) =
                 rungs.drain(..=index).next_back().expect("it was just climbed");
-            if attack(no.0, goal, &[]).key(no.1, moves + grace)?.is_some() {
-                return Ok(None);
-            }
+            let escape = |&(stance, Try(at, among)): &(Stance, Try)| {
+                let key = attack(at, goal, &[]).key(among, moves + grace);
+                key.map(|key| key.is_none().then_some(stance)).transpose()
+            };
+            let Some(stance) = no.iter().find_map(escape).transpose()? else { return Ok(None) };
             budget.set(u32::MAX);
             let (line, or_wins) = (forced.line(key, moves)?, forced.won_instead && moves > 1);
             let claim = Claim { stance, goal, or_wins, moves, horizon: moves + grace, line };

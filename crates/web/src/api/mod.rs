@@ -1,5 +1,6 @@
 //! The JSON API. The server keeps no game: each request brings its rules, its start and its moves.
 
+mod coach;
 mod games;
 mod records;
 mod searches;
@@ -12,6 +13,7 @@ use axum::extract::State;
 use axum::extract::rejection::JsonRejection;
 use axum::routing::{get, post};
 use axum::{Json, Router};
+use merels_coach::{Kind, Phase};
 use merels_engine::records::{MAX_PLIES, read_game};
 use merels_engine::{Game, Level, Move, RuleSet, Rules};
 use serde::{Deserialize, Serialize};
@@ -36,6 +38,7 @@ pub(crate) fn routes() -> Router<Arc<App>> {
         .route("/api/records", post(records::list))
         .route("/api/review", post(records::review))
         .route("/api/tables", post(tables::list))
+        .merge(coach::routes())
 }
 
 /// The body of every JSON request. A misspelt field is refused, not taken for its default.
@@ -106,6 +109,8 @@ async fn config(State(app): Shared) -> Json<JsonValue> {
     Json(json!({
         "rules": app.rules.to_string(),
         "sets": RuleSet::ALL.iter().map(set).collect::<Vec<_>>(),
+        "themes": Kind::ALL.iter().map(|kind| kind.name()).collect::<Vec<_>>(),
+        "phases": Phase::ALL.iter().map(|phase| phase.name()).collect::<Vec<_>>(),
         "levels": Level::ALL.iter().map(level).collect::<Vec<_>>(),
     }))
 }

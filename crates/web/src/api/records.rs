@@ -9,6 +9,7 @@ use axum::body::Bytes;
 use axum::extract::rejection::{BytesRejection, QueryRejection};
 use axum::extract::{Query, State};
 use axum::response::Response;
+use merels_coach::Coach;
 use merels_engine::records::{Reader, Record, RecordError};
 use merels_engine::{Position, Request};
 use serde::Deserialize;
@@ -32,13 +33,15 @@ pub(super) struct Options {
     /// The rules of games that name none.
     default: Option<String>,
     game: Option<NonZeroUsize>,
+    /// Whose repertoire it is.
+    pub(super) side: Option<String>,
 }
 
-type Asked = Result<Query<Options>, QueryRejection>;
-type Text = Result<Bytes, BytesRejection>;
+pub(super) type Asked = Result<Query<Options>, QueryRejection>;
+pub(super) type Text = Result<Bytes, BytesRejection>;
 
 impl Options {
-    fn reader(&self, app: &App, text: Bytes) -> Answer<Reader<Cursor<Bytes>>> {
+    pub(super) fn reader(&self, app: &App, text: Bytes) -> Answer<Reader<Cursor<Bytes>>> {
         let default = parse_rules(self.default.as_deref())?.unwrap_or(app.rules);
         let reader = Reader::new(Cursor::new(text), default);
         Ok(match parse_rules(self.rules.as_deref())? {
@@ -99,7 +102,8 @@ pub(super) async fn review(State(app): Shared, asked: Asked, text: Text) -> Answ
     let answer = app.engines.stream(rules, MAX_TIME, move |engine, client| {
         let request = Request::new().search_time(time).stop(&client.stop);
         let progress = |done| client.send(&json!({ "done": done, "plies": plies }));
-        let review = engine.review(record, &request, progress)?;
+        let review =
+            Coach::new(engine).explain_review(engine.review(record, &request, progress)?)?;
         client.send(&json!({ "review": review, "pgn": review.annotated().to_pgn() }));
         Ok(())
     });
