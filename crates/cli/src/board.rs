@@ -5,22 +5,28 @@
 //!    │       │       │
 //! 4  │   x───·───B   │     x is where a man was just taken
 //!    │   │       │   │
-//! 3  B───·       ·──(·)    (·) is where the man came from
+//! 3  B───·       ·──(·)    (·) is where the man came from, and {·} a point that a reason is about
 //! ```
 
 use anstyle::{AnsiColor, Style};
-use merels::{Board, Game, Move, Point, Position, Rules, Side};
+use merels::{Board, Game, Move, Point, Points, Position, Rules, Side};
 
 use crate::output::{BOLD, DIM};
 
 const COLUMNS_A_FILE: usize = 4;
 const ROWS_A_RANK: usize = 2;
 const LAST_MOVE: Style = AnsiColor::Green.on_default().bold();
+const MARK: Style = AnsiColor::Magenta.on_default().bold();
 const CAPTURE: Style = AnsiColor::Red.on_default().bold();
 
 /// The game's present position with its last move marked, and beside it the rules, the men and
 /// whose turn it is.
 pub fn draw_game(game: &Game) -> String {
+    draw_marked(game, Points::NONE)
+}
+
+/// The same, with some points in braces.
+pub fn draw_marked(game: &Game, marks: Points) -> String {
     let (position, rules, last) = (game.position(), game.rules(), game.moves().last().copied());
     let army = |side| {
         let (army, style) = (position.army(side), side_style(side));
@@ -41,12 +47,18 @@ pub fn draw_game(game: &Game) -> String {
         Some(outcome) => format!("{BOLD}{outcome}{BOLD:#}"),
         None => format!("{BOLD}{} to move{BOLD:#}", position.side()),
     });
-    draw(position, rules, last, &notes)
+    draw(position, rules, last, marks, &notes)
 }
 
 /// A position with its mills and the move that reached it, and one of `notes` beside each row.
 /// The text has no final newline.
-pub fn draw(position: &Position, rules: &Rules, last: Option<Move>, notes: &[String]) -> String {
+pub fn draw(
+    position: &Position,
+    rules: &Rules,
+    last: Option<Move>,
+    marks: Points,
+    notes: &[String],
+) -> String {
     let board = rules.board();
     let mut canvas = Canvas::new(board);
     for &edge in board.edges() {
@@ -63,6 +75,7 @@ pub fn draw(position: &Position, rules: &Rules, last: Option<Move>, notes: &[Str
         last.from().into_iter().for_each(|from| canvas.mark(from, "( )", LAST_MOVE));
         last.capture().into_iter().for_each(|man| canvas.mark(man, " x ", CAPTURE));
     }
+    marks.for_each(|point| canvas.mark(point, "{ }", MARK));
     canvas.text(notes)
 }
 

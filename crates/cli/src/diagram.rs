@@ -1,10 +1,10 @@
 //! `merels diagram`: a position as an SVG picture or as a Sanmill FEN.
 
-use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
+use std::{fs, io};
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Context as _, Result, bail, ensure};
 use merels::records::Diagram;
 use merels::{Game, Request};
 
@@ -16,9 +16,13 @@ const EXAMPLES: &str = "\
 Examples:
   merels diagram \"a1,d1,g4/a7,b4,d7 w 0 0\" > position.svg
   merels diagram --moves \"d2 d6\" --values -o opening.svg
+  merels positions game.pgn | merels diagram - -o game.svg
   merels diagram --fen - < positions.txt";
 
-/// Draw a position as SVG, or print it as a Sanmill FEN
+/// The most positions that one picture holds.
+const MOST_DRAWN: usize = 1000;
+
+/// Draw a position or a list of them as SVG, or print them as Sanmill FENs
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -42,13 +46,14 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, context: &Context) -> Result<()> {
-    let one_picture = args.output.is_some() || !(args.fen || context.json);
-    ensure!(
-        !(args.input.is_batch() && one_picture),
-        "a picture holds one position: for a list, use --fen or --json, without --output"
-    );
+    let is_grid = args.input.is_batch() && (args.output.is_some() || !(args.fen || context.json));
+    let mut grid = Vec::new();
     let engine = args.values.then(|| context.prepared(context.rules)).transpose()?;
-    args.input.for_each_game(context.rules, |game| {
+    let reading = args.input.for_each_game(context.rules, |game| {
+        if grid.len() == MOST_DRAWN {
+            // Only an error of input or output ends a list.
+            bail!(io::Error::other(format!("a picture holds at most {MOST_DRAWN} positions")));
+        }
         let mut diagram = Diagram::new(game.position(), game.rules())
             .with_last_move(game.moves().last().copied());
         if let Some(caption) = &args.caption {
@@ -59,15 +64,29 @@ pub fn run(args: &Args, context: &Context) -> Result<()> {
             let lines = engine.analyse(game, &request, |_| {})?.lines;
             diagram = diagram.with_scores(lines.iter().map(|line| (line.first, line.score)));
         }
+        if is_grid {
+            grid.push(diagram);
+            return Ok(());
+        }
         print(args, context, game, &diagram.to_svg())
-    })
+    });
+    match &args.output {
+        _ if grid.is_empty() => {}
+        Some(path) => write(path, &Diagram::grid(&grid))?,
+        None => output::print(Diagram::grid(&grid).trim_end())?,
+    }
+    reading
+}
+
+fn write(path: &Path, svg: &str) -> Result<()> {
+    fs::write(path, svg).with_context(|| format!("cannot write {}", path.display()))
 }
 
 fn print(args: &Args, context: &Context, game: &Game, svg: &str) -> Result<()> {
     let (position, rules) = (game.position(), game.rules());
     let fen = position.to_fen(rules, game.quiet_plies());
     if let Some(path) = &args.output {
-        fs::write(path, svg).with_context(|| format!("cannot write {}", path.display()))?;
+        write(path, svg)?;
     }
     if context.json {
         return output::print_json(&serde_json::json!({

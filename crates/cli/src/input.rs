@@ -87,6 +87,14 @@ impl PositionArgs {
     }
 }
 
+/// The help of [`PositionArgs`] for a command that needs standard input for moves.
+pub fn one_position(position: clap::Arg) -> clap::Arg {
+    position.help(
+        "A position such as \"a1,d1,g1/a7,b4,d7 w 0 0\", or as Sanmill, Malom, OpenSpiel or Ludii \
+         write it [default: the start]",
+    )
+}
+
 /// Reads a flag's seconds, such as `0.5`.
 pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());

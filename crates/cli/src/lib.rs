@@ -21,6 +21,8 @@
 //! ```
 
 #[doc(inline)]
+pub use merels_coach as coach;
+#[doc(inline)]
 pub use merels_engine::*;
 
 #[cfg(doctest)]

@@ -83,7 +83,17 @@ impl Input {
 }
 
 /// A line without its comment, and without the value that `solve` or `db find` wrote after it.
+/// Of a line that `--json` printed, it is the field `position`.
 fn position_in(line: &str) -> &str {
+    #[derive(serde::Deserialize)]
+    struct Printed<'a> {
+        position: &'a str,
+    }
+    if line.starts_with('{')
+        && let Ok(Printed { position }) = serde_json::from_str(line)
+    {
+        return position;
+    }
     let line = line.split('#').next().unwrap_or_default();
     let is_value = |rest: &str| ["win", "draw", "loss"].iter().any(|word| rest.starts_with(word));
     let line = line.split_once('\t').filter(|(_, rest)| is_value(rest)).map_or(line, |it| it.0);

@@ -1,11 +1,14 @@
 //! An engine and solver for Nine Men's Morris and its family.
 
 mod analyze;
+mod asking;
 mod bench;
 mod board;
+mod coach;
 mod context;
 mod db;
 mod diagram;
+mod games;
 mod input;
 mod interrupt;
 mod list;
@@ -13,6 +16,8 @@ mod mend;
 mod output;
 mod perft;
 mod play;
+mod positions;
+mod prompt;
 mod review;
 mod rules;
 mod serve;
@@ -36,6 +41,7 @@ const EXAMPLES: &str = "\
 Examples:
   merels analyze                          the best first moves
   merels analyze --moves \"d2 d6 f4\"       the best replies to an opening
+  merels puzzles                          puzzles to solve, each one proved
   merels rules                            the games and their boards
   merels help analyze                     more about one command";
 
@@ -61,7 +67,10 @@ enum Command {
     Db(db::Args),
     Review(review::Args),
     Play(play::Args),
+    #[command(flatten)]
+    Coach(coach::Command),
     Serve(serve::Args),
+    Positions(positions::Args),
     Diagram(diagram::Args),
     Rules(rules::Args),
     Uci(uci::Args),
@@ -112,6 +121,8 @@ fn run(cli: Cli) -> Result<()> {
         Command::Solve(args) => solve::run(&args, &context),
         Command::Review(args) => review::run(&args, &context),
         Command::Play(args) => play::run(&args, &context),
+        Command::Coach(command) => coach::run(&command, &context),
+        Command::Positions(args) => positions::run(&args, &context),
         Command::Serve(args) => serve::run(&args, &context),
         Command::Diagram(args) => diagram::run(&args, &context),
         Command::Uci(args) => uci::run(&args, &context),

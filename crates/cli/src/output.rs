@@ -16,6 +16,7 @@ use crate::mend;
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
+const TEXT_WIDTH: usize = 78;
 const ERROR: Style = AnsiColor::Red.on_default().bold();
 
 /// Prints a result and ends its line.
@@ -65,4 +66,23 @@ pub fn spinner() -> ProgressBar {
 /// A count with its thousands apart: `1,234,567`.
 pub fn count(number: u64) -> String {
     indicatif::HumanCount(number).to_string()
+}
+
+/// Breaks a paragraph into lines, but not after a move's number.
+pub fn wrap(text: &str) -> String {
+    let is_numbered = |line: &str| {
+        let last = line.rsplit(' ').next().unwrap_or_default();
+        last.ends_with('.') && last.starts_with(|c: char| c.is_ascii_digit())
+    };
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split(' ') {
+        match lines.last_mut() {
+            Some(line) if line.len() + word.len() < TEXT_WIDTH || is_numbered(line) => {
+                line.extend([" ", word]);
+            }
+            Some(_) => lines.push(format!("  {word}")),
+            None => lines.push(word.into()),
+        }
+    }
+    lines.join("\n")
 }

@@ -1,7 +1,7 @@
 //! `merels rules`: the games and their boards.
 
 use anyhow::Result;
-use merels::{Board, Position, RuleSet, Rules};
+use merels::{Board, Points, Position, RuleSet, Rules};
 use serde_json::json;
 
 use crate::board;
@@ -44,7 +44,9 @@ pub fn run(args: &Args, context: &Context) -> Result<()> {
         let (points, mills) = (board.points().len(), board.mills().len());
         let mut notes = vec![format!("{points} points, {mills} mills")];
         notes.extend(played_here.into_iter().flat_map(describe));
-        output::print(board::draw(&Position::start(first), first, None, &notes) + "\n")?;
+        output::print(
+            board::draw(&Position::start(first), first, None, Points::NONE, &notes) + "\n",
+        )?;
     }
     output::print(format_args!("{COMMON_RULES} In force now: {BOLD}{}{BOLD:#}.", context.rules))
 }

@@ -84,12 +84,38 @@ impl Diagram {
         Self { scores: scores.into_iter().collect(), ..self }
     }
 
+    /// One picture of many diagrams, in rows of three.
+    pub fn grid(diagrams: &[Self]) -> String {
+        const COLUMNS: usize = 3;
+        const GAP: i32 = 16;
+        let (mut cells, mut height) = (String::new(), 0);
+        for row in diagrams.chunks(COLUMNS) {
+            for (x, diagram) in (0..).step_by((SIZE + GAP) as usize).zip(row) {
+                cells += &format!(
+                    "<g transform=\"translate({x} {height})\">\n{}</g>\n",
+                    diagram.to_svg()
+                );
+            }
+            height += row.iter().map(|diagram| diagram.layout().2).max().unwrap_or(0) + GAP;
+        }
+        let width = diagrams.len().min(COLUMNS) as i32 * (SIZE + GAP);
+        format!(
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {width} {height}\" \
+             width=\"{width}\" height=\"{height}\">\n{cells}</svg>\n"
+        )
+    }
+
+    /// Where the list of moves begins, its rows, and the height of the whole.
+    fn layout(&self) -> (i32, i32, i32) {
+        let list_top = SIZE + if self.caption.as_deref() == Some("") { 0 } else { 30 };
+        let rows = self.scores.len().div_ceil(LIST_COLUMNS) as i32;
+        (list_top, rows, list_top + rows * ROW_HEIGHT + if rows > 0 { 16 } else { 0 })
+    }
+
     /// The picture.
     pub fn to_svg(&self) -> String {
         let caption = self.caption.clone().unwrap_or_else(|| self.state());
-        let list_top = SIZE + if caption.is_empty() { 0 } else { 30 };
-        let rows = self.scores.len().div_ceil(LIST_COLUMNS) as i32;
-        let height = list_top + rows * ROW_HEIGHT + if rows > 0 { 16 } else { 0 };
+        let (list_top, rows, height) = self.layout();
         let described = format!("{}: {}", self.rules, self.position.to_text(&self.rules));
         let mut parts = vec![
             format!(

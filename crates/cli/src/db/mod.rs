@@ -69,7 +69,7 @@ fn men_a_side() -> clap::builder::RangedI64ValueParser<u8> {
 }
 
 /// Shows a job's progress and the time left, on a terminal only, until it is dropped.
-fn progress_bar() -> impl Fn(Progress) + Sync {
+pub fn progress_bar() -> impl Fn(Progress) + Sync {
     const STEPS: u64 = 100_000;
     let style = ProgressStyle::with_template("{msg:>11} {wide_bar} {percent:>3}%, {left} left")
         .expect("the template is valid")

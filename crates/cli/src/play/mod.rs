@@ -1,6 +1,5 @@
 //! `merels play`: a game in the terminal.
 
-mod prompt;
 mod saving;
 mod session;
 mod sitting;
@@ -12,7 +11,7 @@ use anyhow::{Result, ensure};
 use merels::{Game, Level, Position, Side};
 
 use crate::context::Context;
-use crate::input::PositionArgs;
+use crate::input::{self, PositionArgs};
 use saving::Saver;
 use session::Session;
 use sitting::Sitting;
@@ -29,7 +28,7 @@ Examples:
 /// The game is saved after every move, so leaving never loses it. Type help at the prompt for
 /// hints, undo and more.
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, mut_arg("position", input::one_position))]
 pub struct Args {
     #[command(flatten)]
     input: PositionArgs,
@@ -48,6 +47,9 @@ pub struct Args {
     /// Makes the engine's choice among equal moves repeatable
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// Have the coach explain each blunder of yours at once, and offer to take it back
+    #[arg(long)]
+    coach: bool,
     /// Go on with a saved game
     #[arg(long, value_name = "FILE", conflicts_with_all = ["position", "moves", "quiet_plies"])]
     resume: Option<PathBuf>,
@@ -84,7 +86,8 @@ pub fn run(args: &Args, context: &Context) -> Result<()> {
     }
     saver.part_on_interrupt(&context.engine)?;
     let seed = args.seed.unwrap_or_else(|| fastrand::u64(..));
-    let outcome = Session::new(context, sitting, &saver, args.time, seed).and_then(Session::run);
+    let outcome = Session::new(context, sitting, &saver, args.time, seed)
+        .and_then(|session| session.run(args.coach));
     saver.part();
     outcome
 }

@@ -3,23 +3,28 @@
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context as _, Result, bail, ensure};
+use anyhow::{Context as _, Result, ensure};
+use merels::coach::Coach;
 use merels::records::{GameResult, Record, numbered_line};
-use merels::{Engine, Game, IllegalMove, Move, Player, Request, printable};
+use merels::{Engine, Game, Move, Player, Request, Value, printable};
 
-use super::prompt::Prompt;
 use super::saving::Saver;
 use super::sitting::Sitting;
+use crate::asking::{self, Answer};
 use crate::context::Context;
-use crate::{board, mend, output};
+use crate::prompt::Prompt;
+use crate::{board, coach, mend, output};
 
-const COMMANDS: [&str; 10] =
-    ["hint", "undo", "moves", "board", "history", "save", "resume", "resign", "help", "quit"];
+const COMMANDS: [&str; 12] = [
+    "hint", "why", "undo", "board", "history", "save", "save!", "resume", "load", "resign", "help",
+    "?",
+];
 
 const HELP: &str = "\
 d2, a1-a4     place or move a man; Tab completes
 d2xa1         close a mill and take a man (or type d2, and be asked which)
 hint          the best move and its value
+why [MOVE]    what your last move did or gave up, or what this one would
 undo          take back your last move
 moves         the legal moves
 board         the board again
@@ -37,8 +42,6 @@ pub struct Session<'a> {
     prompt: Prompt,
     request: Request,
     seed: u64,
-    /// A move that closes a mill, while its capture is being asked for.
-    closing: Option<String>,
 }
 
 impl<'a> Session<'a> {
@@ -53,7 +56,6 @@ impl<'a> Session<'a> {
             engine: context.prepared(*sitting.game.rules())?,
             prompt: Prompt::new()?,
             request: Request::new().search_time(time),
-            closing: None,
             context,
             sitting,
             saver,
@@ -61,19 +63,20 @@ impl<'a> Session<'a> {
         })
     }
 
-    pub fn run(mut self) -> Result<()> {
+    pub fn run(mut self, is_coached: bool) -> Result<()> {
         self.greet()?;
         loop {
             if self.sitting.engine_is_to_move() {
                 self.engine_move()?;
                 continue;
             }
-            let (question, words) = self.question();
-            let Some(line) = self.prompt.ask(&question, words)? else { return Ok(()) };
-            if ["quit", "exit", "q"].contains(&&*line.to_lowercase()) {
-                return Ok(());
-            }
-            match self.obey(&line) {
+            let game = Some(&self.sitting.game).filter(|_| !self.sitting.is_over());
+            let done = match self.prompt.ask_turn(game, &COMMANDS)? {
+                Answer::Move(played) => self.human_move(played, is_coached),
+                Answer::Command(word, argument) => self.obey(word, &argument),
+                Answer::Quit => return Ok(()),
+            };
+            match done {
                 Err(error) if output::is_closed_pipe(&error) => return Err(error),
                 Err(error) => output::note(mend::explain(&error)),
                 Ok(()) => {}
@@ -101,42 +104,13 @@ impl<'a> Session<'a> {
         output::print(format!("\n{}\n", board::draw_game(self.game())))
     }
 
-    fn legal_moves(&self) -> Vec<String> {
-        let moves = self.game().position().moves(self.game().rules());
-        let mut texts: Vec<String> =
-            moves.iter().map(|it| it.to_text(self.game().rules())).collect();
-        texts.sort();
-        if self.sitting.is_over() { Vec::new() } else { texts }
-    }
-
-    /// The prompt, and the words that may answer it.
-    fn question(&self) -> (String, Vec<String>) {
-        let legal = self.legal_moves().into_iter();
-        if let Some(step) = &self.closing {
-            let prey =
-                legal.filter_map(|it| Some(it.strip_prefix(step)?.strip_prefix('x')?.into()));
-            return ("Take which man? ".into(), prey.collect());
-        }
-        let question = match self.sitting.is_over() {
-            true => "Game over (undo, save or quit)> ".into(),
-            false => format!("{}> ", self.game().position().side()),
-        };
-        (question, legal.chain(COMMANDS.map(String::from)).collect())
-    }
-
-    fn obey(&mut self, line: &str) -> Result<()> {
-        let closing = self.closing.take();
-        let (word, argument) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-        let file =
-            Some(argument.trim().trim_matches('"')).filter(|it| !it.is_empty()).map(Path::new);
-        match &*word.to_lowercase() {
-            "" => Ok(()),
-            "help" | "?" => output::print(HELP),
+    fn obey(&mut self, command: &str, argument: &str) -> Result<()> {
+        let file = Some(argument.trim_matches('"')).filter(|it| !it.is_empty()).map(Path::new);
+        match command {
             "board" => self.show(),
-            "moves" => output::print(self.legal_moves().join(" ")),
             "history" => output::print(numbered_line(self.game(), 0, self.game().moves())),
             "hint" => self.hint(),
-            "undo" if closing.is_some() => Ok(()),
+            "why" => self.why(argument),
             "undo" => {
                 ensure!(self.sitting.undo(), "There is no move of yours to take back.");
                 self.changed()
@@ -145,34 +119,45 @@ impl<'a> Session<'a> {
             "save!" => self.save(file, true),
             "resume" | "load" => self.resume(file.context("Name the file: resume FILE")?),
             "resign" => self.resign(),
-            _ => self.human_move(line, closing),
+            _ => output::print(HELP),
         }
     }
 
-    fn human_move(&mut self, line: &str, closing: Option<String>) -> Result<()> {
-        ensure!(!self.sitting.is_over(), "The game is over: undo, save or quit.");
-        let typed = spell(line);
-        let text = match &closing {
-            Some(step) if !typed.trim_start_matches('x').contains(['-', 'x']) => {
-                format!("{step}x{}", typed.trim_start_matches('x'))
-            }
-            _ => typed,
-        };
-        let played = Move::parse(&text, self.game().rules());
-        match played.and_then(|played| self.sitting.game.play(played)) {
-            Ok(()) => self.changed(),
-            Err(IllegalMove::CaptureMissing(prey)) => {
-                output::print(format!("{text} closes a mill. You may take {prey}."))?;
-                self.closing = Some(text);
-                Ok(())
-            }
-            Err(reason) => {
-                self.closing = closing;
-                let shown: String = text.chars().take(24).flat_map(char::escape_debug).collect();
-                let mend = if reason == IllegalMove::Malformed { "help" } else { "moves" };
-                bail!("{shown} cannot be played: {reason}. Type {mend} for a list.")
-            }
+    fn human_move(&mut self, played: Move, is_coached: bool) -> Result<()> {
+        let (coach, game) = (Coach::new(&self.engine), &self.sitting.game);
+        if is_coached
+            && coach::second_thoughts(&coach, game, played, &self.request, &mut self.prompt)?
+        {
+            return Ok(());
         }
+        let is_pity = !is_coached && self.throws_a_win_away(played);
+        self.sitting.game.play(played)?;
+        self.changed()?;
+        if is_pity { output::print("That gave up a won game. Type why, or undo.") } else { Ok(()) }
+    }
+
+    /// Only against the engine, and where the tables can tell at once.
+    fn throws_a_win_away(&self, played: Move) -> bool {
+        let (position, rules) = (self.game().position(), self.game().rules());
+        let value = |position| self.engine.value(position).ok();
+        self.sitting.engine.is_some()
+            && rules.draw_after().is_none()
+            && self.engine.solves(position)
+            && value(position) > Some(Value::Draw)
+            && value(&position.play_unchecked(played, rules)) >= Some(Value::Draw)
+    }
+
+    fn why(&self, typed: &str) -> Result<()> {
+        let mut game = self.game().clone();
+        let played = if typed.is_empty() {
+            let mut earlier = std::iter::from_fn(|| Some((game.undo()?, game.position().side())));
+            let own = earlier.find(|&(_, side)| Some(side) != self.sitting.engine);
+            own.context("You have made no move yet: type why MOVE.")?.0
+        } else {
+            Move::parse(&asking::spell(typed), game.rules())?
+        };
+        let why = Coach::new(&self.engine).explain(&game, played, &self.request)?;
+        output::print(format!("\n{}\n", coach::picture(&game, &why)))
     }
 
     fn engine_move(&mut self) -> Result<()> {
@@ -249,13 +234,4 @@ impl<'a> Session<'a> {
             output::note(format!("warning: {error:#}. Use save FILE to keep it elsewhere."));
         }
     }
-}
-
-/// A move as people type it (`A1 a4 x g7`, `a1a4`), in our notation.
-fn spell(line: &str) -> String {
-    let mut text: String = line.to_lowercase().split_whitespace().collect();
-    if let [b'a'..=b'w', b'0'..=b'9', b'a'..=b'w', b'0'..=b'9', ..] = text.as_bytes() {
-        text.insert(2, '-');
-    }
-    text
 }

@@ -2,25 +2,25 @@
 
 mod report;
 
-use std::fs::File;
-use std::io::{self, IsTerminal, Read};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context as _, Result, anyhow, bail, ensure};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use merels::records::{Record, RecordError};
-use merels::{Request, Review};
+use anyhow::{Result, ensure};
+use indicatif::ProgressBar;
+use merels::Request;
+use merels::coach::{Coach, ExplainedReview, Summary};
+use merels::records::Record;
 
 use crate::context::Context;
-use crate::output;
+use crate::{coach, games, output};
 
 const EXAMPLES: &str = "\
 Examples:
   merels review game.pgn                      values, verdicts and turning points
   merels review - --rules standard            paste a game, then press Ctrl-D
   merels review game.pgn --pgn > notes.pgn    the game with the review as comments
-  merels review club.pgn --json --depth 4     many games, quickly";
+  merels review club.pgn --summary            only where each player goes wrong
+  merels review club.pgn --json --depth 4 --no-reasons";
 
 /// The search for the best move gets this share of a move's time, and the move played as much
 /// again if it needs it. It seldom does, since it is searched alone and only as deep.
@@ -51,58 +51,31 @@ pub struct Args {
     /// Use no table at all
     #[arg(long)]
     no_db: bool,
+    /// Print only the summary of each player, which otherwise ends a review for people
+    #[arg(long, conflicts_with = "pgn")]
+    summary: bool,
+    /// Do not explain the blunders, which is quicker, and give no summary
+    #[arg(long, conflicts_with = "summary")]
+    no_reasons: bool,
 }
 
 pub fn run(args: &Args, context: &Context) -> Result<()> {
     ensure!(!(args.pgn && context.json), "choose one of --pgn and --json");
-    let (input, progress) = open(&args.file)?;
-    let reviewer = Reviewer { args, context, progress: &progress };
-    let (mut games, mut refused) = (0, 0);
-    let records = context.read_records(progress.wrap_read(input));
-    // A refusal waits for the next game, so that a file's only game is refused in one message.
-    let mut refusal: Option<(usize, RecordError)> = None;
-    let report = |(game, error)| {
-        progress.suspend(|| output::error(&anyhow!("game {game}, {error}")));
-    };
-    for record in records {
-        games += 1;
-        refusal.take().into_iter().for_each(report);
-        match record {
-            Ok(record) => reviewer.review(games, record)?,
-            Err(error) => (refused, refusal) = (refused + 1, Some((games, error))),
+    let is_summed = args.summary || !(context.json || args.pgn || args.no_reasons);
+    let mut summary = Summary::default();
+    let reading = games::for_each(&args.file, context, |number, record, progress| {
+        let explained = Reviewer { args, context, progress }.review(number, record)?;
+        if is_summed {
+            summary.add(&explained);
         }
+        Ok(())
+    });
+    match summary.players() {
+        players if context.json => players.iter().try_for_each(output::print_json)?,
+        players if players.is_empty() => {}
+        _ => output::print(coach::summary(&summary))?,
     }
-    match refusal {
-        Some((1, error)) => bail!("{}, {error}", name(&args.file)),
-        last => last.into_iter().for_each(report),
-    }
-    ensure!(refused == 0, "{refused} of {games} games could not be read");
-    Ok(())
-}
-
-fn name(path: &Path) -> String {
-    match path == "-" {
-        true => "standard input".into(),
-        false => path.display().to_string(),
-    }
-}
-
-/// The input, and a bar that follows the reading of it.
-fn open(path: &Path) -> Result<(Box<dyn Read>, ProgressBar)> {
-    let (input, length): (Box<dyn Read>, u64) = if path == "-" {
-        if io::stdin().is_terminal() {
-            output::note("Paste the record, then press Ctrl-D on a new line.");
-        }
-        (Box::new(io::stdin()), 0)
-    } else {
-        let file = File::open(path).with_context(|| format!("cannot read {}", name(path)))?;
-        let length = file.metadata()?.len();
-        (Box::new(file), length)
-    };
-    // A short file is read at one gulp, and its bar would stand full.
-    let template = if length > 1 << 16 { "{bar:30} {msg}, {eta} left" } else { "{msg}" };
-    let progress = ProgressBar::new(length).with_style(ProgressStyle::with_template(template)?);
-    Ok((input, progress.with_finish(ProgressFinish::AndClear)))
+    reading
 }
 
 struct Reviewer<'a> {
@@ -112,10 +85,7 @@ struct Reviewer<'a> {
 }
 
 impl Reviewer<'_> {
-    fn review(&self, number: usize, record: Record) -> Result<()> {
-        for warning in record.warnings() {
-            self.progress.suspend(|| output::note(format!("warning: game {number}, {warning}")));
-        }
+    fn review(&self, number: usize, record: Record) -> Result<ExplainedReview> {
         let (rules, plies) = (*record.game().rules(), record.notes().len());
         let engine = match self.args.no_db {
             true => self.context.engine.without_tables().with_rules(rules),
@@ -129,11 +99,18 @@ impl Reviewer<'_> {
         let lacks_tables =
             !self.args.no_db && turns.any(|(at, judged)| !judged.is_exact() && !engine.solves(at));
         let build = lacks_tables.then(|| engine.build_command(None));
+        let explained = match self.args.no_reasons {
+            true => review.into(),
+            false => Coach::new(&engine).explain_review(review)?,
+        };
         self.progress.set_message("");
         if self.progress.is_hidden() && number.is_multiple_of(GAMES_A_NOTE) {
             output::note(format!("{} games so far", output::count(number as u64)));
         }
-        self.progress.suspend(|| self.print(number, &review, build.as_deref()))
+        if !self.args.summary {
+            self.progress.suspend(|| self.print(number, &explained, build.as_deref()))?;
+        }
+        Ok(explained)
     }
 
     fn request(&self) -> Request {
@@ -145,13 +122,13 @@ impl Reviewer<'_> {
         }
     }
 
-    fn print(&self, number: usize, review: &Review, build: Option<&str>) -> Result<()> {
+    fn print(&self, number: usize, review: &ExplainedReview, build: Option<&str>) -> Result<()> {
         if self.context.json {
             #[derive(serde::Serialize)]
             struct Numbered<'a> {
                 game: usize,
                 #[serde(flatten)]
-                review: &'a Review,
+                review: &'a ExplainedReview,
             }
             output::print_json(&Numbered { game: number, review })
         } else if self.args.pgn {

@@ -3,25 +3,29 @@
 use std::iter;
 
 use anstyle::{AnsiColor, Style};
+use merels::coach::ExplainedReview;
 use merels::records::{move_number, numbered_line};
 use merels::{Move, MoveReview, Review, Side, Value, Verdict};
 
-use crate::board;
-use crate::output::{BOLD, DIM};
+use crate::output::{BOLD, DIM, wrap};
+use crate::{board, coach};
 
 const GRAPH_WIDTH: usize = 64;
-const TEXT_WIDTH: usize = 78;
 /// Beyond this many, turning points are only marked in the list of moves.
 const MOST_BOARDS: usize = 8;
 /// A line that is not a forced win is shown for so many plies.
 const SHORT_LINE: usize = 8;
+const NO_REASON: &str = "There is no short reason.";
 
 /// `build` is the command that would make more verdicts exact, if there is one.
-pub fn report(number: usize, review: &Review, build: Option<&str>) -> String {
+pub fn report(number: usize, explained: &ExplainedReview, build: Option<&str>) -> String {
+    let review = explained.review();
     let mut parts = vec![heading(number, review)];
     if !review.moves().is_empty() {
-        parts.push(move_table(review));
-        parts.extend(turning_points(review).into_iter().map(|index| turning_point(review, index)));
+        parts.push(move_table(explained));
+        parts.extend(
+            turning_points(review).into_iter().map(|index| turning_point(explained, index)),
+        );
         parts.extend([graph(review), summary(review)]);
     }
     parts.extend(caveat(review, build));
@@ -57,7 +61,8 @@ fn verdict(judged: &MoveReview) -> String {
     format!("{}{}", judged.verdict, if judged.is_exact() { "" } else { " (estimate)" })
 }
 
-fn move_table(review: &Review) -> String {
+fn move_table(explained: &ExplainedReview) -> String {
+    let (review, drawn) = (explained.review(), turning_points(explained.review()));
     let game = review.record().game();
     let row = |number: &str, played: &str, value: &str, verdict: &str, best: &str| {
         format!("{number:<7} {played:<12}{value:<17}{verdict:<22}{best}").trim_end().to_owned()
@@ -75,6 +80,9 @@ fn move_table(review: &Review) -> String {
             "{style}{}{style:#}",
             row(&number, &played, &value.to_string(), &verdict(judged), &best)
         ));
+        // A blunder that gets no board below has its reason here.
+        let why = explained.blunder(index).filter(|_| !drawn.contains(&index));
+        rows.extend(why.map(|why| wrap(why.reasons.first().map_or(NO_REASON, |it| &it.text))));
     }
     rows.join("\n")
 }
@@ -86,7 +94,9 @@ fn turning_points(review: &Review) -> Vec<usize> {
     points.split_off(points.len().saturating_sub(MOST_BOARDS))
 }
 
-fn turning_point(review: &Review, index: usize) -> String {
+fn turning_point(explained: &ExplainedReview, index: usize) -> String {
+    let (review, why) = (explained.review(), explained.blunder(index));
+    let reasons = why.map_or(&[][..], |why| &why.reasons);
     let (game, judged) = (review.record().game(), &review.moves()[index]);
     let (rules, position) = (game.rules(), &game.positions()[index]);
     let told = |played: Move, score| format!("{}: {}", played.to_text(rules), score);
@@ -100,9 +110,11 @@ fn turning_point(review: &Review, index: usize) -> String {
     let played = numbered_line(game, index, &[judged.played]) + judged.verdict.mark();
     let mut lines = vec![
         format!("{BOLD}Turning point: {played}{BOLD:#}  {}", verdict(judged)),
-        board::draw(position, rules, last, &notes),
+        board::draw(position, rules, last, coach::marks(reasons), &notes),
         format!("{DIM}{}{DIM:#}", position.to_text(rules)),
     ];
+    lines.extend(coach::paragraphs(game, index, judged.played, reasons));
+    lines.extend((why.is_some() && reasons.is_empty()).then(|| NO_REASON.into()));
     let line = |title: &str, index, moves: &[Move]| {
         wrap(&format!("{title}: {}", numbered_line(game, index, moves)))
     };
@@ -112,20 +124,6 @@ fn turning_point(review: &Review, index: usize) -> String {
     });
     if matches!(judged.score.value(), Some(Value::Loss(_))) && !judged.sequel.is_empty() {
         lines.push(line(&format!("{}'s winning line", !judged.side), index + 1, &judged.sequel));
-    }
-    lines.join("\n")
-}
-
-fn wrap(text: &str) -> String {
-    let mut lines: Vec<String> = Vec::new();
-    for word in text.split(' ') {
-        match lines.last_mut() {
-            Some(line) if line.len() + word.len() < TEXT_WIDTH || line.ends_with('.') => {
-                line.extend([" ", word]);
-            }
-            Some(_) => lines.push(format!("  {word}")),
-            None => lines.push(word.into()),
-        }
     }
     lines.join("\n")
 }

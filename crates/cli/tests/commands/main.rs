@@ -1,6 +1,7 @@
 //! The binary from outside: its answers, its refusals and its exit status.
 
 mod analyze;
+mod coach;
 mod db;
 mod input;
 mod others;
