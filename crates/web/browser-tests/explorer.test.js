@@ -84,6 +84,7 @@ test("a pasted game is reviewed, and its text stays text", async () => {
   assert.equal(await page.locator("main img").count(), 0);
   await page.locator(".slips button").first().click();
   await page.locator(".slips [aria-current=true]").waitFor();
+  await press("Hide");
   await page.locator("#board .badge.top").waitFor();
   assert.match(await saved("Save PGN"), /\?\? \{\[%review\sblunder/);
 });
