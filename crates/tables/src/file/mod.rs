@@ -14,11 +14,12 @@ use std::path::{Path, PathBuf};
 pub(crate) use self::format1::Cache;
 pub(crate) use self::format2::Body;
 pub use self::header::Counts;
-use self::header::Header;
+use self::header::{Ending, Header};
 use self::mapping::Bytes;
 pub use self::piece::{PIECE, Piece, values_hash};
 pub use self::writer::{Packed, Writer};
 use crate::grade::Grade;
+use crate::solver::FAR;
 use crate::{Fault, TableError};
 
 /// A version of the file format.
@@ -93,6 +94,9 @@ impl TableFile {
         }
         if bytes.len() - directory < format.rest(&header) {
             return Err(Fault::CutShort);
+        }
+        if header.alphabet.iter().any(|&it| it.plies >= FAR || it != Ending::after(it.plies)) {
+            return Err(Fault::Unreadable(io::Error::other("its distances need a newer merels")));
         }
         let seals = [directory, bytes.len()].map(|end| bytes.word_now(end - 8));
         let is_sealed = format == Format::One || seals[0] == seals[1];
@@ -204,7 +208,6 @@ mod tests {
     use merels_core::Value;
     use merels_core::cpu::Portable;
 
-    use super::header::Ending;
     use super::*;
 
     fn written(grades: &[Grade], with_wins: bool) -> (TableFile, u64) {
@@ -263,11 +266,16 @@ mod tests {
     #[test]
     fn a_file_holds_distances_past_252() {
         let (short, _) = written(&[Grade::DRAW, Grade::LOST], false);
-        let header = Header { alphabet: vec![Ending::after(400)], ..short.header.clone() };
-        let front = header.front().unwrap();
-        let rest = &short.bytes[short.directory..short.bytes.len() - 8];
-        let bytes = [&front[..], rest, &front[front.len() - 8..]].concat();
-        let long = TableFile::built_in(bytes.leak(), "test").unwrap();
+        let ending_in = |ending| {
+            let front = Header { alphabet: vec![ending], ..short.header.clone() }.front().unwrap();
+            let rest = &short.bytes[short.directory..short.bytes.len() - 8];
+            let bytes = [&front[..], rest, &front[front.len() - 8..]].concat();
+            TableFile::built_in(bytes.leak(), "test")
+        };
+        let long = ending_in(Ending::after(400)).unwrap();
         assert_eq!(long.body().unwrap().value(Portable, 0), Some(Value::Loss(400)));
+        for unknown in [Ending::after(u16::MAX), Ending { wins: true, plies: 0 }] {
+            assert!(ending_in(unknown).is_err_and(|error| !error.is_damage()));
+        }
     }
 }

@@ -199,7 +199,10 @@ impl Solver {
         let material = Material::of(position);
         let stored = if self.tables().covers(position) {
             self.prober.probe_between(position, next_worse(target), target)?
-        } else if target > Value::Draw && !material.is_moving() && self.tables().are_below(material)
+        } else if target > Value::Draw
+            && !material.is_moving()
+            && position.waiter().bar.is_none()
+            && self.tables().are_below(material)
         {
             self.prober.best_win(position, target)?
         } else {
@@ -314,7 +317,7 @@ impl Solver {
 }
 
 /// Longer than any game, so that it stands for every long win or loss.
-const FAR: u16 = 1000;
+pub(crate) const FAR: u16 = 1000;
 
 /// The least value above this one, which is not a win in one.
 fn next_better(value: Value) -> Value {
