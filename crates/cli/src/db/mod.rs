@@ -11,8 +11,7 @@ use std::time::Duration;
 
 use anyhow::{Context as _, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use merels_retro::Progress;
-use merels_tables::TableError;
+use merels::{Progress, TableError};
 
 use crate::context::Context;
 
@@ -57,7 +56,7 @@ pub fn run(args: &Args, context: &Context) -> Result<()> {
         Command::Find(args) => find::run(args, context),
         Command::Upgrade(_) => upgrade::run(context),
         Command::Openings { file } => {
-            let bundle = merels_retro::bundle_openings(&context.folder)?;
+            let bundle = merels::bundle_openings(&context.folder)?;
             std::fs::write(file, bundle).with_context(|| format!("cannot write {}", file.display()))
         }
     }
