@@ -57,6 +57,12 @@ impl Counts {
         let endings = (0..=u16::MAX).map(Ending::after).zip(by_plies);
         Self { draws, endings: endings.filter(|&(_, count)| count > 0).collect() }
     }
+
+    /// Whether a board has so many positions. Then no sum of them overflows.
+    fn are_possible(&self) -> bool {
+        let counts = self.endings.iter().map(|&(_, count)| count);
+        counts.fold(self.draws, u64::saturating_add) <= 3u64.pow(24)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
@@ -97,7 +103,7 @@ impl Header {
             Format::One => decode::<format1::Header>(part(PREAMBLE, length)?)?.into(),
             Format::Two => decode(part(PREAMBLE, length)?)?,
         };
-        let fits = header.word_bytes <= header.body_bytes;
+        let fits = header.word_bytes <= header.body_bytes && header.counts.are_possible();
         fits.then_some((header, format, PREAMBLE + length + 8)).ok_or(Fault::Damaged)
     }
 

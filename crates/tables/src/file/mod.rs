@@ -264,6 +264,15 @@ mod tests {
     }
 
     #[test]
+    fn more_positions_than_a_board_has_are_damage() {
+        let (file, _) = written(&[Grade::LOST], false);
+        for (count, is_sound) in [(1 << 30, true), (1 << 40, false), (u64::MAX, false)] {
+            let header = Header { counts: Counts::new(1, [count; 2]), ..file.header.clone() };
+            assert_eq!(Header::read(&header.front().unwrap()).is_ok(), is_sound);
+        }
+    }
+
+    #[test]
     fn a_file_holds_distances_past_252() {
         let (short, _) = written(&[Grade::DRAW, Grade::LOST], false);
         let ending_in = |ending| {
