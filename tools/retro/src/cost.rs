@@ -8,7 +8,7 @@ use merels_tables::{Material, graph};
 
 use crate::plan::Plan;
 use crate::runs;
-use crate::step::{Moving, Product, Step, Work};
+use crate::step::{Barred, Product, Step, Work};
 
 /// The program itself, and its index tables.
 pub(crate) const BASE_MEMORY: u64 = 48 << 20;
@@ -58,11 +58,11 @@ impl Cost {
             Work::Merge | Work::Fill(_) | Work::Capture(2) => (0.2, 0.0),
             Work::Turn | Work::Scatter => (1.5, 0.0),
             Work::Capture(_) | Work::Raise(_) => (1.1, 0.0),
-            Work::Sweep if step.material.is_moving() => (55.0, 0.1),
+            Work::Sweep if step.material.is_moving() => (32.0, 0.1),
             Work::Sweep => (9.0, 0.1),
-            Work::Moving(Moving::Solve) if plan.rules.no_return() => (80.0, 1.5),
-            Work::Moving(Moving::Solve) => (40.0, LEVELS_BYTES_PER_ENTRY),
-            Work::Moving(_) => (70.0, 4.0),
+            Work::Barred(Barred::Solve) => (95.0, 1.7),
+            Work::Levels => (28.0, LEVELS_BYTES_PER_ENTRY),
+            Work::Barred(_) => (30.0, 2.5),
             Work::Deliver => (1.8, packed),
         };
         let entries = match step.work {

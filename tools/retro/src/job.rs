@@ -124,9 +124,10 @@ impl Site<'_> {
                 });
                 passes.solve(&mut Vec::from_iter(sides), watch)?;
             }
-            Work::Moving(work) => {
+            Work::Levels => moving::solve(passes.cpu, (rules, material), inputs, outputs, watch)?,
+            Work::Barred(work) => {
                 let (place, inputs) = ((self.folder, rules, material), std::mem::take(inputs));
-                *outputs = moving::work(passes.cpu, work, place, inputs, watch)?;
+                *outputs = moving::with_bars(passes.cpu, work, place, inputs, watch)?;
             }
             Work::Deliver => (self.sink)(rules, material, input())?,
         }

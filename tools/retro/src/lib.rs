@@ -34,6 +34,7 @@ mod plan;
 mod runs;
 mod sampler;
 mod schedule;
+mod sift;
 mod step;
 mod store;
 mod upgrade;

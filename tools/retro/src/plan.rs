@@ -4,13 +4,16 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use merels_core::Rules;
 use merels_tables::Material;
-use merels_tables::graph::{has_cycles, reads, stuck, successors, twins};
+use merels_tables::graph::{has_cycles, reads, stuck, twins};
 use merels_tables::raw::Grade;
 use rayon::prelude::*;
 
 use crate::cost;
 use crate::runs::Way;
-use crate::step::{Basis, Form, Moving, Product, Step, Work};
+use crate::step::{Barred, Basis, Form, Product, Step, Work};
+
+/// Tables that need more are as quick by sweeps, whose runs the placing phase wants in any case.
+const MOST_FOR_LEVELS: u64 = 3500 << 20;
 
 /// Steps in an order in which each has its inputs, and little waits.
 pub(crate) struct Plan {
@@ -129,9 +132,10 @@ impl Recipes<'_> {
         !twins(material).into_iter().all(self.is_read)
     }
 
-    /// Whether it is solved level by level. That is quicker than sweeps, and takes thrice the memory.
+    /// Whether it is solved level by level. That takes thrice the memory of sweeps.
     fn has_levels(&self, material: Material) -> bool {
-        let fits = || cost::memory_for_levels(self.rules, material) <= self.memory;
+        let fits =
+            || cost::memory_for_levels(self.rules, material) <= self.memory.min(MOST_FOR_LEVELS);
         material.is_moving() && self.is_solved(material) && (self.has_bars(material) || fits())
     }
 
@@ -161,6 +165,11 @@ impl Recipes<'_> {
         Product { material, form: Form::Exits(ways), basis }
     }
 
+    /// A check needs a table's true exits in any case, so they serve where stored ones would do.
+    fn exits_basis(&self, material: Material, enough: Basis) -> Basis {
+        if self.checked.contains(&material) { Basis::Whole } else { enough }
+    }
+
     /// What is left when so many of the mover's men are taken.
     fn taking(&self, material: Material, men: u8, basis: Basis) -> Product {
         match men {
@@ -184,10 +193,13 @@ impl Recipes<'_> {
         match (form, basis) {
             (Form::Blocks, Basis::Stored | Basis::Reread) => step(Work::Unpack, None, Vec::new()),
             (Form::Blocks, _) if self.has_levels(material) => {
-                solving(Work::Moving(Moving::Solve), &|it| it.after_capture().map(blocks))
+                let has_bars = self.has_bars(material);
+                let work = if has_bars { Work::Barred(Barred::Solve) } else { Work::Levels };
+                solving(work, &|it| it.after_capture().map(blocks))
             }
             (Form::Blocks, _) if self.has_bars(material) => {
-                step(Work::Moving(Moving::Read), None, Vec::new())
+                let exits = own(Form::BarredExits, self.exits_basis(material, Basis::Stored));
+                step(Work::Barred(Barred::Read), None, vec![exits])
             }
             (Form::Blocks, _) => step(Work::Scatter, None, vec![self.runs(material, basis)]),
             (Form::Turned, _) => step(Work::Gather, None, vec![own(Form::Blocks, basis)]),
@@ -216,15 +228,18 @@ impl Recipes<'_> {
                 let next = if way.places && basis == Basis::Stored { Basis::Reread } else { basis };
                 step(Work::Raise(way), base, vec![self.taking(way.next, way.taken, next)])
             }
+            (Form::BarredExits, _) => {
+                let smaller = material.after_capture().map(|it| Product { basis, ..blocks(it) });
+                step(Work::Barred(Barred::Exits), None, Vec::from_iter(smaller))
+            }
             (Form::Ahead, _) => {
-                // A check needs the true exits in any case.
-                let exits = if self.checked.contains(&material) { Basis::Whole } else { basis };
-                let (way, exits) = (Way::sliding(material), self.exits(material, exits));
+                let exits = self.exits(material, self.exits_basis(material, basis));
+                let way = Way::sliding(material);
                 step(Work::Raise(way), Some(exits), vec![self.runs(way.next, basis)])
             }
             (Form::Expected, _) if self.has_bars(material) => {
-                let successors = successors(self.rules, material).map(blocks);
-                step(Work::Moving(Moving::LookAhead), None, successors.collect())
+                let inputs = vec![blocks(material.twin()), own(Form::BarredExits, basis)];
+                step(Work::Barred(Barred::LookAhead), None, inputs)
             }
             (Form::Expected, _) => step(Work::Scatter, None, vec![own(Form::Ahead, basis)]),
         }

@@ -26,6 +26,8 @@ pub(crate) enum Form {
     Captures(u8),
     /// The best move of so many of the table's [exits](Way::exits).
     Exits(u8),
+    /// The best exit of a table with bars, in the file's order.
+    BarredExits,
     /// The best move of all.
     Ahead,
     /// The same in the file's order, to hold the file against.
@@ -51,7 +53,7 @@ impl Product {
         let Material { mover, waiter, .. } = self.material;
         let mover_hand = u8::from(!self.material.is_moving());
         let form = match self.form {
-            Form::Blocks | Form::Expected => Form::Blocks,
+            Form::Blocks | Form::BarredExits | Form::Expected => Form::Blocks,
             Form::Turned => Form::Turned,
             _ => Form::Runs,
         };
@@ -97,20 +99,24 @@ pub(crate) enum Work {
     Merge,
     /// Solves a table and its twin from their exits, which it can read from scratch files.
     Sweep,
+    /// Solves them level by level, from the tables after a capture.
+    Levels,
     /// Works in memory of its own.
-    Moving(Moving),
+    Barred(Barred),
     /// Hands over one of the tables that the job is for.
     Deliver,
 }
 
-/// Work on the moving phase that keeps to the files' order. Tables with bars have no other.
+/// Work on tables with bars, which keeps to the files' order.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Moving {
-    /// From the tables after a capture, for it and its twin.
+pub(crate) enum Barred {
+    /// As [`Work::Levels`].
     Solve,
-    /// Reads a table with bars, and finds its wins.
+    /// Finds the best captures from the table after one.
+    Exits,
+    /// Reads a table, and finds its wins, given those captures.
     Read,
-    /// Finds the best moves of a table with bars from the twin, and the table after a capture.
+    /// Finds the best moves of a table from the twin and those captures.
     LookAhead,
 }
 

@@ -67,7 +67,7 @@ impl<'a> Store<'a> {
             self.reserve(cost.private as usize)?;
             for &output in &step.outputs {
                 match step.work {
-                    Work::Moving(_) => self.reserve(self.plan.entries(output))?,
+                    Work::Barred(_) => self.reserve(self.plan.entries(output))?,
                     _ => task.outputs.push(self.begin(output, step.base)?),
                 }
             }

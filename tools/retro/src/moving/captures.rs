@@ -23,7 +23,7 @@ impl<'a> Captures<'a> {
         Self(smaller.map(|grades| (layout(), grades)))
     }
 
-    /// What each capture leaves of the waiting side.
+    /// What each capture leaves of the waiting side. Those with one symmetry are neighbours.
     #[inline(always)]
     pub(super) fn remnants(&self, waiter: Army) -> Vec<Remnant<'a>> {
         let Some((layout, grades)) = &self.0 else { return Vec::new() };
@@ -45,7 +45,9 @@ impl<'a> Captures<'a> {
                 grades: &grades[block.start..],
             }
         };
-        board.capturable(waiter.men).map(remnant).collect()
+        let mut remnants = Vec::from_iter(board.capturable(waiter.men).map(remnant));
+        remnants.sort_unstable_by_key(|it| std::ptr::from_ref(it.symmetry));
+        remnants
     }
 
     /// For each of the `capturers`, which have no bar: the worst grade that it can leave the enemy.
@@ -61,11 +63,20 @@ impl<'a> Captures<'a> {
             return reset(replies, capturers.len(), Grade::LOST);
         };
         reset(replies, capturers.len(), Grade::BEST);
-        let ranks = layout.ranks();
+        let (ranks, mut images) = (layout.ranks(), capturers.to_vec());
+        let (mut found, mut last) = (replies.clone(), &layout.board().symmetries()[0]);
         for &Remnant { block, symmetry, grades } in remnants {
-            for (&men, reply) in capturers.iter().zip(&mut *replies) {
-                let row = ranks.rank(cpu.extract(symmetry.points(men).bits(), block.free.bits()));
-                *reply = grades[row].min(*reply);
+            if !std::ptr::eq(last, symmetry) {
+                last = symmetry;
+                for (image, &men) in images.iter_mut().zip(capturers) {
+                    *image = symmetry.points(men);
+                }
+            }
+            for (men, found) in images.iter().zip(&mut found) {
+                *found = grades[ranks.rank(cpu.extract(men.bits(), block.free.bits()))];
+            }
+            for (reply, &found) in replies.iter_mut().zip(&found) {
+                *reply = found.min(*reply);
             }
         }
     }

@@ -24,54 +24,60 @@ use rayon::prelude::*;
 use crate::edges::Edges;
 use crate::grades::Grades;
 use crate::kept::Kept;
-use crate::step::Moving;
+use crate::step::Barred;
 use crate::watch::Watch;
 use crate::{BuildError, packing};
 
-/// The outputs of a step.
-pub(crate) fn work(
+/// Solves a table without bars, and its twin. The inputs are the tables after a capture.
+pub(crate) fn solve(
     cpu: impl Bits,
-    work: Moving,
+    (rules, material): (&Rules, Material),
+    inputs: &[Kept],
+    outputs: &mut [Grades],
+    watch: Watch<'_>,
+) -> Result<(), BuildError> {
+    let (frames, smaller) = twins(rules, material, inputs.iter().map(Kept::loaded));
+    bitmaps::solve(cpu, &frames, smaller, outputs, watch)
+}
+
+/// The outputs of a step on tables with bars.
+pub(crate) fn with_bars(
+    cpu: impl Bits,
+    work: Barred,
     (folder, rules, material): (&Path, &Rules, Material),
     inputs: Vec<Kept>,
     watch: Watch<'_>,
 ) -> Result<Vec<Grades>, BuildError> {
-    let look_ahead = |twin: &[Grade], smaller: Option<&[Grade]>| {
-        counters::look_ahead(cpu, &Frame::new(rules, material), twin, smaller)
-    };
+    let frame = || Frame::new(rules, material);
     match work {
-        Moving::Solve => {
-            let (twins, mut inputs) = (graph::twins(material), inputs.into_iter());
-            let smaller = twins.iter().map(|it| it.after_capture().and_then(|_| inputs.next()));
-            let frames: Vec<Frame> = twins.par_iter().map(|&it| Frame::new(rules, it)).collect();
-            solve(cpu, &frames, smaller.collect(), watch)
+        Barred::Solve => {
+            let (frames, smaller) = twins(rules, material, inputs.into_iter());
+            counters::solve(cpu, &frames, smaller, watch)
         }
-        Moving::LookAhead => {
-            Ok(vec![look_ahead(inputs[0].loaded(), inputs.get(1).map(Kept::loaded))?])
+        Barred::Exits => Ok(vec![counters::best_exits(cpu, &frame(), inputs.into_iter().next())?]),
+        Barred::LookAhead => {
+            Ok(vec![counters::look_ahead(cpu, &frame(), inputs[0].loaded(), inputs[1].loaded())?])
         }
-        Moving::Read => {
+        Barred::Read => {
             let unpack = |material| packing::unpack(&Table::open(folder, rules, material)?);
-            let smaller = material.after_capture().map(unpack).transpose()?;
-            let mut grades = look_ahead(&unpack(material.twin())?, smaller.as_deref())?;
-            drop(smaller);
+            let (twin, exits) = (unpack(material.twin())?, inputs[0].loaded());
+            let mut grades = counters::look_ahead(cpu, &frame(), &twin, exits)?;
+            drop(twin);
             packing::merge(&unpack(material)?, &mut grades);
             Ok(vec![grades])
         }
     }
 }
 
-/// Solves a table and its twin, or a table that is its own. `smaller` holds, for each, the table
-/// after a capture.
-fn solve(
-    cpu: impl Bits,
-    frames: &[Frame],
-    smaller: Vec<Option<Kept>>,
-    watch: Watch<'_>,
-) -> Result<Vec<Grades>, BuildError> {
-    match frames[0].layout.has_bars() {
-        false => bitmaps::solve(cpu, frames, smaller, watch),
-        true => counters::solve(cpu, frames, smaller, watch),
-    }
+/// A table and its twin, or a table that is its own. Each takes an input if a capture leads to a table.
+fn twins<T>(
+    rules: &Rules,
+    material: Material,
+    mut inputs: impl Iterator<Item = T>,
+) -> (Vec<Frame>, Vec<Option<T>>) {
+    let twins = graph::twins(material);
+    let smaller = twins.iter().map(|it| it.after_capture().and_then(|_| inputs.next()));
+    (twins.par_iter().map(|&it| Frame::new(rules, it)).collect(), smaller.collect())
 }
 
 /// One table as the builder sees it, with blocks that fix the waiting side.

@@ -13,6 +13,7 @@ use super::ring::{LANES, RING};
 use super::{Passes, Side};
 use crate::BuildError;
 use crate::bits::bits;
+use crate::sift::keep;
 use crate::watch::Watch;
 
 const BATCH: usize = 32;
@@ -236,17 +237,4 @@ impl<C: Bits> Step<'_, C> {
         }
         Ok(())
     }
-}
-
-/// As `Vec::retain_mut`, with no branch on the answer.
-#[inline(always)]
-fn keep(list: &mut Vec<Candidate>, mut test: impl FnMut(&mut Candidate) -> bool) {
-    let mut len = 0;
-    for place in 0..list.len() {
-        let mut candidate = list[place];
-        let passes = test(&mut candidate);
-        list[len] = candidate;
-        len += usize::from(passes);
-    }
-    list.truncate(len);
 }

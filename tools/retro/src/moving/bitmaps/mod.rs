@@ -5,14 +5,15 @@
 //! when a move reaches a loss, and lost when no move escapes the wins.
 
 mod distances;
-mod lines;
 mod send;
+mod slabs;
 mod spread;
 mod tile;
 mod walk;
 mod word;
 
 use merels_core::cpu::Bits;
+use merels_tables::raw::Grade;
 use rayon::prelude::*;
 
 use self::tile::Tile;
@@ -23,7 +24,6 @@ use super::schedule::{Schedule, Scheduler};
 use super::{Frame, levels};
 use crate::BuildError;
 use crate::grades::Grades;
-use crate::kept::Kept;
 use crate::watch::Watch;
 
 /// Indexes the two words that a row has as a successor: after a quiet move, and after closing a mill.
@@ -41,30 +41,31 @@ fn row_and_lane(spot: u32) -> (usize, usize) {
     (spot as usize / LANES, spot as usize % LANES)
 }
 
-/// As [`super::solve`].
+/// Works out the `grades` of a table and its twin, or of a table that is its own. `smaller` holds, for
+/// each, the table after a capture.
 pub(super) fn solve(
     cpu: impl Bits,
     frames: &[Frame],
-    smaller: Vec<Option<Kept>>,
+    smaller: Vec<Option<&[Grade]>>,
+    grades: &mut [Grades],
     watch: Watch<'_>,
-) -> Result<Vec<Grades>, BuildError> {
-    let tables = frames.par_iter().zip(smaller).map(|(frame, smaller)| {
-        let captures = Captures::new(frame, smaller.as_ref().map(Kept::loaded));
-        let firsts = (0..frame.layout.blocks()).into_par_iter().step_by(LANES).with_max_len(1);
-        let tile = |first| Tile::new(cpu, frame, first, schedule(cpu, frame, &captures, first));
-        firsts.map(|first| watch.go_on().map(|()| tile(first))).collect()
-    });
-    let mut tables: Vec<Vec<_>> = tables.collect::<Result<_, _>>()?;
-    levels::run(frames, &mut tables, watch)?;
-
+) -> Result<(), BuildError> {
     // Messages reach a table in the order of the twin's file, so each table has its twin's grades.
-    let write = |(frame, tiles): (&Frame, Vec<Tile<'_, _>>)| {
-        let mut grades = Grades::new(frame.layout.entries())?;
-        let parts = grades.par_chunks_mut(LANES * frame.layout.open_rows());
-        parts.zip(tiles).for_each(|(grades, tile)| tile.finish(grades));
-        Ok(grades)
-    };
-    frames.par_iter().zip(tables).rev().map(write).collect()
+    let grades = grades.par_iter_mut().rev();
+    let tables = frames.par_iter().zip(smaller).zip(grades).map(|((frame, smaller), grades)| {
+        let captures = Captures::new(frame, smaller);
+        let parts = grades.par_chunks_mut(LANES * frame.layout.open_rows()).with_max_len(1);
+        let tile = |(number, grades)| {
+            let first = number * LANES;
+            watch.go_on()?;
+            Ok(Tile::new(cpu, frame, first, schedule(cpu, frame, &captures, first), grades))
+        };
+        parts.enumerate().map(tile).collect()
+    });
+    let mut tables: Vec<Vec<_>> = tables.collect::<Result<_, BuildError>>()?;
+    levels::run(frames, &mut tables, watch)?;
+    tables.into_par_iter().flatten().for_each_init(Vec::new, |copy, tile| tile.finish(copy));
+    Ok(())
 }
 
 /// Files the captures of the tile that begins at block `first`, each under the level of its best.

@@ -5,6 +5,7 @@ use merels_tables::raw::Grade;
 
 use super::distances::Distances;
 use super::send::Blocks;
+use super::slabs::SLAB;
 use super::spread::Graph;
 use super::walk::{Candidate, Walk};
 use super::word::{LANES, Word};
@@ -26,7 +27,7 @@ pub(super) struct Tile<'a, C> {
     open: Vec<Word>,
     /// The successors known to be won for the enemy.
     refuted: Vec<[Word; 2]>,
-    distances: Distances,
+    distances: Distances<'a>,
     schedule: Schedule,
 }
 
@@ -54,8 +55,14 @@ pub(super) struct Scratch {
 }
 
 impl<'a, C: Bits> Tile<'a, C> {
-    /// The tile that begins at block `first`.
-    pub(super) fn new(cpu: C, frame: &'a Frame, first: usize, schedule: Schedule) -> Self {
+    /// The tile that begins at block `first`, with the place for the twin's grades of its blocks.
+    pub(super) fn new(
+        cpu: C,
+        frame: &'a Frame,
+        first: usize,
+        schedule: Schedule,
+        grades: &'a mut [Grade],
+    ) -> Self {
         let (blocks, rows) = (Blocks::new(&frame.layout, first), frame.open_rows.len());
         let mut used = Word::NONE;
         (0..LANES.min(frame.layout.blocks() - first)).for_each(|lane| used.insert(lane));
@@ -66,16 +73,16 @@ impl<'a, C: Bits> Tile<'a, C> {
             blocks,
             open: vec![used; rows],
             refuted: vec![[Word::NONE; 2]; rows],
-            distances: Distances::new(rows),
+            distances: Distances::new(rows, grades),
             schedule,
         }
     }
 
-    /// Writes out the twin's grades for its blocks.
-    pub(super) fn finish(self, grades: &mut [Grade]) {
+    /// Writes out those grades. `copy` is working memory.
+    pub(super) fn finish(self, copy: &mut Vec<Word>) {
         self.cpu.run(
             #[inline(always)]
-            || self.distances.write(grades),
+            || self.distances.write(copy),
         );
     }
 
@@ -85,13 +92,16 @@ impl<'a, C: Bits> Tile<'a, C> {
             (self.cpu, self.frame, self.open.len(), level.number % 2 == 1);
         let Scratch { arrived, reached, solved, .. } = scratch;
         arrived.resize(rows.max(arrived.len()), [Word::NONE; 2]);
-        reached.resize(arrived.len(), Word::NONE);
+        reached.resize(arrived.len() + SLAB, Word::NONE);
         solved.resize(BATCH * LANES, 0);
         mark(level, arrived);
-        cpu.run(
-            #[inline(always)]
-            || self.distances.note_many(level.after, arrived),
-        );
+        match level.messages.iter().map(|it| it.len()).sum::<usize>() > rows {
+            true => cpu.run(
+                #[inline(always)]
+                || self.distances.note_many(cpu, level.after, arrived),
+            ),
+            false => self.distances.note_few(level.after, level.messages),
+        }
         let arrived = arrived.iter_mut().map(std::mem::take);
         if wins {
             cpu.run(
@@ -193,8 +203,9 @@ impl<C: Bits> Chunk for Tile<'_, C> {
         }
         let mut schedule = std::mem::take(&mut self.schedule);
         let level = Level { number, after, due: schedule.due(number), messages };
-        // The walk from one message takes about as long as the sweep of two rows.
-        let solved = match number == 0 || self.frame.flies || 2 * news > self.open.len() {
+        // A sweep of so many rows takes as long as the walk from one message.
+        let rows = if number % 2 == 1 { 2 } else { 5 };
+        let solved = match number == 0 || self.frame.flies || rows * news > self.open.len() {
             true => self.sweep(level, scratch, twin),
             false => self.walk(level, scratch, twin),
         };

@@ -10,6 +10,7 @@ use super::word::{LANES, Word};
 use super::{QUIET, row_and_lane, spot};
 use crate::bits::bits;
 use crate::moving::Frame;
+use crate::sift::keep;
 
 /// A position with a move into a message's.
 #[derive(Clone, Copy, Default)]
@@ -105,16 +106,4 @@ impl<C: Bits> Walk<'_, C> {
         }
         candidates.extend_from_slice(&lost);
     }
-}
-
-/// As `Vec::retain`, with no branch on the answer.
-#[inline(always)]
-fn keep(list: &mut Vec<Candidate>, mut test: impl FnMut(&Candidate) -> bool) {
-    let mut len = 0;
-    for place in 0..list.len() {
-        let candidate = list[place];
-        list[len] = candidate;
-        len += usize::from(test(&candidate));
-    }
-    list.truncate(len);
 }

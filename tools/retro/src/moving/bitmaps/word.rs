@@ -2,12 +2,14 @@
 
 use std::ops::{BitAnd, BitOr, Not};
 
+use bytemuck::{Pod, Zeroable};
+
 /// The blocks in a tile.
 pub(super) const LANES: usize = 256;
 
 /// A bit for each lane. The compiler keeps it in one vector register.
-#[derive(Clone, Copy, Default, PartialEq)]
-#[repr(align(32))]
+#[derive(Clone, Copy, Default, PartialEq, Pod, Zeroable)]
+#[repr(C, align(32))]
 pub(super) struct Word(pub(super) [u64; LANES / 64]);
 
 impl Word {

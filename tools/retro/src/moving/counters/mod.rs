@@ -42,18 +42,25 @@ fn chunk_shift(layout: &Layout) -> u32 {
     (layout.classes().leaders().len() / 512).clamp(1, MOST_CLASSES).ilog2()
 }
 
-/// As [`super::solve`].
+/// The grade of each position's best exit, from the table after a capture, or [`Grade::NONE`].
+pub(super) fn best_exits(
+    cpu: impl Bits,
+    frame: &Frame,
+    smaller: Option<Kept>,
+) -> Result<Grades, BuildError> {
+    let replies = exits::replies(cpu, frame, smaller.as_ref().map(Kept::loaded))?;
+    drop(smaller);
+    turn::best(cpu, frame, turn::Moves::Exits(&replies))
+}
+
+/// The grades of a table and its twin. `smaller` holds, for each, the table after a capture.
 pub(super) fn solve(
     cpu: impl Bits,
     frames: &[Frame],
     smaller: Vec<Option<Kept>>,
     watch: Watch<'_>,
 ) -> Result<Vec<Grades>, BuildError> {
-    let exits = frames.iter().zip(smaller).map(|(frame, smaller)| {
-        let replies = exits::replies(cpu, frame, smaller.as_ref().map(Kept::loaded))?;
-        drop(smaller);
-        turn::best_exits(cpu, frame, &replies, None)
-    });
+    let exits = frames.iter().zip(smaller).map(|(frame, smaller)| best_exits(cpu, frame, smaller));
     let mut entries = exits.collect::<Result<Vec<_>, _>>()?;
     if frames[0].stuck() == Grade::DRAW {
         entries

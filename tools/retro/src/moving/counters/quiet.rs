@@ -45,14 +45,8 @@ impl<'a> Quiet<'a> {
 
     /// The edges along which one of the `movable` among `men` slides to an `empty` point.
     #[inline(always)]
-    pub(super) fn slides(
-        &self,
-        men: Points,
-        movable: Points,
-        empty: Points,
-        may_close: bool,
-    ) -> u64 {
-        self.frame.edges.between(movable, empty) & !if may_close { 0 } else { self.closing(men) }
+    pub(super) fn slides(&self, men: Points, movable: Points, empty: Points) -> u64 {
+        self.frame.edges.between(movable, empty) & !self.closing(men)
     }
 
     /// Calls `visit` with the men after each slide or flight of one of the `movable`.
@@ -62,19 +56,16 @@ impl<'a> Quiet<'a> {
         men: Points,
         movable: Points,
         empty: Points,
-        may_close: bool,
         mut visit: impl FnMut(Points),
     ) {
         if self.frame.flies {
             for man in movable {
-                for target in
-                    if may_close { empty } else { empty - self.board.completions(men - man) }
-                {
+                for target in empty - self.board.completions(men - man) {
                     visit((men - man) | target);
                 }
             }
         } else {
-            for edge in bits(self.slides(men, movable, empty, may_close)) {
+            for edge in bits(self.slides(men, movable, empty)) {
                 visit(men ^ self.frame.edges.ends(edge));
             }
         }
@@ -84,7 +75,7 @@ impl<'a> Quiet<'a> {
     #[inline(always)]
     pub(super) fn count(&self, men: Points, empty: Points) -> u8 {
         if !self.frame.flies {
-            return self.slides(men, men, empty, false).count_ones() as u8;
+            return self.slides(men, men, empty).count_ones() as u8;
         }
         men.map(|man| (empty - self.board.completions(men - man)).len() as u8).sum()
     }

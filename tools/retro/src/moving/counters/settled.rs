@@ -43,23 +43,21 @@ impl Settled {
     #[inline(always)]
     pub(super) fn take_back(&self, table: &Table<'_>, free: Points, mut visit: impl FnMut(Points)) {
         let (frame, board) = (table.frame, table.frame.layout.board());
-        // Under no-return, a man that had left a mill would have a bar.
-        let from_mills = !frame.layout.has_bars();
-        // The man that has moved is in no mill. A man on the target of the fixed side's bar is he.
+        // The man that has moved is in no mill, and has left none, or he would have a bar. A man on the target of the fixed side's bar is he.
         let movable = |men: Points| {
             (if free.contains_all(men) { men } else { men - free }) - board.completions(men)
         };
         for batch in self.unbarred.chunks(BATCH) {
             if frame.flies {
                 for &men in batch {
-                    table.quiet.for_each(men, movable(men), free - men, from_mills, &mut visit);
+                    table.quiet.for_each(men, movable(men), free - men, &mut visit);
                 }
                 continue;
             }
             // Found beforehand, so that the end of each loop below is known early.
             let mut slides = [0; BATCH];
             for (slides, &men) in slides.iter_mut().zip(batch) {
-                *slides = table.quiet.slides(men, movable(men), free - men, from_mills);
+                *slides = table.quiet.slides(men, movable(men), free - men);
             }
             for (&slides, &men) in slides.iter().zip(batch) {
                 for edge in bits(slides) {

@@ -1,4 +1,4 @@
-//! The best exit of each position, in the order of the table's file.
+//! The best exit or quiet move of each position, in the order of the table's file.
 //!
 //! There the blocks of a class are a mover with no bar and with each of its bars, and each bar is one
 //! of its exits. A barred block's rows are those of the first block that leave its target empty.
@@ -16,15 +16,18 @@ use crate::moving::Frame;
 use crate::moving::captures::reset;
 use crate::moving::list::List;
 
-/// The grade of each position's best exit, from the [`super::exits::replies`], or [`Grade::NONE`].
-/// With the grades of the best `quiet` moves, in the frame's order, it is that of the best move.
-pub(super) fn best_exits(
-    cpu: impl Bits,
-    frame: &Frame,
-    replies: &[Grade],
-    quiet: Option<&[Grade]>,
-) -> Result<Grades, BuildError> {
-    let turn = Turn::new(frame, replies, quiet);
+/// The grades of some moves, in the frame's order.
+#[derive(Clone, Copy)]
+pub(super) enum Moves<'a> {
+    /// The [`super::exits::replies`] to the exits.
+    Exits(&'a [Grade]),
+    /// The best quiet move of each row with no bar.
+    Quiet(&'a [Grade]),
+}
+
+/// The grade of each position's best one of some moves, or [`Grade::NONE`].
+pub(super) fn best(cpu: impl Bits, frame: &Frame, moves: Moves<'_>) -> Result<Grades, BuildError> {
+    let turn = Turn::new(frame, moves);
     let mut best = Grades::new(frame.turned.entries())?;
     let classes = split(&frame.turned, &mut best).into_par_iter();
     classes.for_each_init(Scratch::default, |scratch, class| turn.fill(cpu, class, scratch));
@@ -54,8 +57,7 @@ struct Scratch {
 struct Turn<'a> {
     from: &'a Layout,
     to: &'a Layout,
-    replies: &'a [Grade],
-    quiet: Option<&'a [Grade]>,
+    moves: Moves<'a>,
     open_rows: Vec<u32>,
     loose_rows: Vec<u32>,
     /// For each of the waiter's closings, its number under each symmetry.
@@ -67,7 +69,7 @@ struct Turn<'a> {
 }
 
 impl<'a> Turn<'a> {
-    fn new(frame: &'a Frame, replies: &'a [Grade], quiet: Option<&'a [Grade]>) -> Self {
+    fn new(frame: &'a Frame, moves: Moves<'a>) -> Self {
         let (from, to) = (&frame.layout, &frame.turned);
         let (closings, symmetries) = (to.closings(), to.board().symmetries());
         let images = closings.each(u128::MAX).map(|(_, closing)| {
@@ -91,8 +93,7 @@ impl<'a> Turn<'a> {
         Self {
             from,
             to,
-            replies,
-            quiet,
+            moves,
             open_rows: subsets(to.block(0).free.len(), to.other_men()).collect(),
             loose_rows: crate::moving::loose_rows(to),
             images: images.collect(),
@@ -104,28 +105,26 @@ impl<'a> Turn<'a> {
     fn fill(&self, cpu: impl Bits, mut class: Class<'_>, scratch: &mut Scratch) {
         let ((first, grades), barred) = class.split_first_mut().expect("it has its leader's");
         let exits: Vec<Slide> = self.from.closings().slides(self.to.board(), first.men).collect();
-        if !exits.is_empty() || self.quiet.is_some() {
+        if !exits.is_empty() || matches!(self.moves, Moves::Quiet(_)) {
             cpu.run(
                 #[inline(always)]
                 || self.locate(cpu, first, scratch),
             );
             reset(&mut scratch.best, first.rows(), [Grade::NONE; 2]);
-            if let Some(quiet) = self.quiet {
-                let movers = Side::images(self.to.board(), self.from.closings(), first.army());
-                for (best, waiter) in scratch.best.iter_mut().zip(&scratch.waiters) {
-                    let mover = movers[usize::from(waiter.symmetry)];
-                    *best = [quiet[self.open_index(cpu, waiter.blocks[0], mover)]; 2];
-                }
-            }
-            for (number, &exit) in exits.iter().enumerate() {
-                cpu.run(
+            match self.moves {
+                Moves::Quiet(quiet) => cpu.run(
                     #[inline(always)]
-                    || self.take_exit(cpu, first.men, exit, scratch),
-                );
-                barred
-                    .get_mut(number)
-                    .into_iter()
-                    .for_each(|(_, grades)| grades.copy_from_slice(&scratch.exits));
+                    || self.take_quiet(cpu, first, quiet, scratch),
+                ),
+                Moves::Exits(replies) => {
+                    for (&exit, (_, grades)) in exits.iter().zip(&mut *barred) {
+                        cpu.run(
+                            #[inline(always)]
+                            || self.take_exit(cpu, (first.men, exit), replies, scratch),
+                        );
+                        grades.copy_from_slice(&scratch.exits);
+                    }
+                }
             }
             for (block, grades) in barred {
                 cpu.run(
@@ -172,18 +171,37 @@ impl<'a> Turn<'a> {
         start as usize + self.from.ranks().rank(cpu.extract(mover.men().bits(), free))
     }
 
+    /// Gives each row the grade of its best quiet move.
+    #[inline(always)]
+    fn take_quiet(&self, cpu: impl Bits, block: &Block, quiet: &[Grade], scratch: &mut Scratch) {
+        let Scratch { waiters, best, sources, .. } = scratch;
+        let movers = Side::images(self.to.board(), self.from.closings(), block.army());
+        sources.clear();
+        sources.extend(
+            waiters.iter(),
+            #[inline(always)]
+            |waiter| {
+                let mover = movers[usize::from(waiter.symmetry % 16)];
+                (self.open_index(cpu, waiter.blocks[0], mover) as u32, true)
+            },
+        );
+        for (best, &source) in best.iter_mut().zip(&**sources) {
+            *best = [quiet[source as usize]; 2];
+        }
+    }
+
     /// Offers a move to the rows that allow it, and lists its grades for the block that bars it.
     #[inline(always)]
     fn take_exit(
         &self,
         cpu: impl Bits,
-        before: Points,
-        Slide { from, to }: Slide,
+        (before, Slide { from, to }): (Points, Slide),
+        replies: &[Grade],
         scratch: &mut Scratch,
     ) {
         let Scratch { points, waiters, best, rows, sources, exits } = scratch;
         let (board, men) = (self.to.board(), (before - from) | to);
-        let bar = bar_after(board, before, men).filter(|_| self.from.has_bars());
+        let bar = bar_after(board, before, men);
         let movers = Side::images(board, self.from.closings(), Army { men, hand: 0, bar });
         rows.clear();
         rows.extend(points.iter().enumerate(), |(row, [men, _])| (row as u32, !men.contains(to)));
@@ -204,7 +222,7 @@ impl<'a> Turn<'a> {
                             + self.from.barred_row(cpu, &source, mover.closing(), mover.men())
                     }
                 };
-                prefetch(self.replies.as_ptr().wrapping_add(index));
+                prefetch(replies.as_ptr().wrapping_add(index));
                 (index as u32, true)
             },
         );
@@ -214,7 +232,7 @@ impl<'a> Turn<'a> {
             #[inline(always)]
             |(&row, &source)| {
                 let (grade, [first, second]) =
-                    (self.replies[source as usize].before(), best[row as usize]);
+                    (replies[source as usize].before(), best[row as usize]);
                 best[row as usize] = [first.max(grade), second.max(first.min(grade))];
                 (grade, !points[row as usize][1].contains(to))
             },
