@@ -84,7 +84,7 @@ impl Site<'_> {
                 let mut tasks = store.hand_out(wave)?;
                 let steps = wave.par_iter().zip(&mut tasks).with_max_len(1);
                 steps.try_for_each(|((step, _), task)| self.work(&passes, step, task, watch))?;
-                wave.iter().zip(tasks).for_each(|((step, _), task)| store.take_back(step, task));
+                wave.iter().zip(tasks).for_each(|(step, task)| store.take_back(step, task));
                 report(1.0);
                 done += seconds;
             }

@@ -12,8 +12,9 @@ use crate::cost;
 use crate::runs::Way;
 use crate::step::{Barred, Basis, Form, Product, Step, Work};
 
-/// Tables that need more are as quick by sweeps, whose runs the placing phase wants in any case.
-const MOST_FOR_LEVELS: u64 = 3500 << 20;
+/// With more men on the board, captures are so common that sweeps are as quick. The placing phase wants
+/// their runs in any case.
+const MOST_MEN_FOR_LEVELS: u8 = 13;
 
 /// Steps in an order in which each has its inputs, and little waits.
 pub(crate) struct Plan {
@@ -134,9 +135,11 @@ impl Recipes<'_> {
 
     /// Whether it is solved level by level. That takes thrice the memory of sweeps.
     fn has_levels(&self, material: Material) -> bool {
-        let fits =
-            || cost::memory_for_levels(self.rules, material) <= self.memory.min(MOST_FOR_LEVELS);
-        material.is_moving() && self.is_solved(material) && (self.has_bars(material) || fits())
+        let suits = || {
+            material.mover + material.waiter <= MOST_MEN_FOR_LEVELS
+                && cost::memory_for_levels(self.rules, material) <= self.memory
+        };
+        material.is_moving() && self.is_solved(material) && (self.has_bars(material) || suits())
     }
 
     fn delivery(&self, material: Material) -> Step {

@@ -3,8 +3,10 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::path::Path;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use crate::BuildError;
+use crate::cost::Cost;
 use crate::grades::Grades;
 use crate::kept::{Kept, Spill};
 use crate::plan::Plan;
@@ -13,6 +15,8 @@ use crate::step::{Product, Step, Work};
 
 /// Smaller products go to disk last, so that few files are open.
 const WORTH_A_FILE: usize = 16 << 20;
+/// An allocator keeps freed memory for a while, in case it is wanted again.
+const LINGERING: Duration = Duration::from_secs(3);
 
 /// The products of one step.
 #[derive(Default)]
@@ -34,6 +38,8 @@ pub(crate) struct Store<'a> {
     /// The bytes that it may take, and those that it has, with what the current wave holds.
     room: usize,
     held: usize,
+    /// The memory of its own that a recent step has freed, and when.
+    freed: (usize, Instant),
     /// How many times too large a spare may be, so that the largest wave still fits.
     slack: f64,
 }
@@ -49,6 +55,7 @@ impl<'a> Store<'a> {
             spares: Vec::new(),
             room: schedule.room as usize,
             held: 0,
+            freed: (0, Instant::now()),
             slack: (schedule.room as f64 / schedule.largest as f64).min(1.5),
         }
     }
@@ -57,6 +64,8 @@ impl<'a> Store<'a> {
     pub(crate) fn hand_out(&mut self, wave: &Wave) -> Result<Vec<Task>, BuildError> {
         let grades = self.memory.values().map(|grades| &**grades);
         self.held = grades.chain(&self.spares).map(Grades::capacity).sum();
+        let private = wave.iter().map(|(_, cost)| cost.private as usize).sum();
+        self.held += self.lingering().saturating_sub(private);
         let mut tasks = Vec::new();
         for (step, cost) in wave {
             let mut task = Task::default();
@@ -82,7 +91,10 @@ impl<'a> Store<'a> {
     }
 
     /// Keeps what a step has made, and the memory of what no other needs.
-    pub(crate) fn take_back(&mut self, step: &Step, task: Task) {
+    pub(crate) fn take_back(&mut self, (step, cost): &(Step, Cost), task: Task) {
+        if cost.private as usize > self.lingering() {
+            self.freed = (cost.private as usize, Instant::now());
+        }
         for input in task.inputs {
             if let Kept::Memory(grades) = input {
                 self.spares.extend(Arc::into_inner(grades));
@@ -94,6 +106,10 @@ impl<'a> Store<'a> {
                 false => self.spares.push(grades),
             }
         }
+    }
+
+    fn lingering(&self) -> usize {
+        if self.freed.1.elapsed() < LINGERING { self.freed.0 } else { 0 }
     }
 
     /// The memory for an output, with the grades of its base if it has one.
