@@ -61,6 +61,15 @@ fn every_format_opens_whole() {
     }
 }
 
+/// `db build --rules standard --draw-after 26 --up-to 3` made this file, which is a header alone.
+#[test]
+fn a_limits_file_that_shares_the_plain_one_opens_whole() {
+    let ((folder, _), rules) = (built("standard", Some(3)), "standard --draw-after 26");
+    copy_into(folder.path(), &stored(2).with_file_name("format-2-shared"));
+    let verdict = Verifier::new(folder.path(), &rules.parse().unwrap()).run(&|_| {}).unwrap();
+    assert!(verdict.faults.is_empty() && verdict.sound.len() == 2, "{verdict:?}");
+}
+
 #[test]
 fn the_header_has_the_specified_bytes() {
     let (folder, _) = built("five --no-return", Some(3));

@@ -27,6 +27,25 @@ fn tables_have_the_known_counts() {
     }
 }
 
+/// The first four are as in the first release. `.ci/cross` holds the Arm kernels to all of them.
+#[test]
+fn hashes_do_not_change() {
+    let known = [
+        ("six", None, 0xa787_23ff_c8f2_c773),
+        ("five --no-return", None, 0x3baa_2bd2_5bef_3ed1),
+        ("standard", Some(4), 0x3ac9_a7c5_6907_49bb),
+        ("twelve", Some(4), 0x04d8_b427_01e7_88ae),
+        ("five --draw-after 6", None, 0xf0ae_4116_92f3_a6f7),
+        ("lasker", Some(4), 0x855f_066e_3dd3_23e3),
+    ];
+    for (name, up_to, hash) in known {
+        let (folder, rules) = built(name, up_to);
+        let tables = Tables::open(folder.path(), &rules);
+        let files = tables.limited().unwrap_or(&tables).list().unwrap();
+        assert_eq!(files.iter().map(|it| it.hash()).fold(0, u64::wrapping_add), hash, "{name}");
+    }
+}
+
 #[test]
 fn both_methods_give_the_known_starts() {
     for (name, value) in [("six", Value::Draw), ("seven", Value::Win(25))] {
