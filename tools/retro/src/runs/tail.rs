@@ -41,6 +41,15 @@ struct Candidate {
     next: usize,
 }
 
+/// A position that some news improves.
+#[derive(Clone, Copy)]
+struct Found {
+    news: News,
+    index: usize,
+    /// Whether that is its only entry. All threads work this out, for the one that stores the grades.
+    is_lone: bool,
+}
+
 /// The news of a group, from the lanes that have changed in each of some vectors.
 pub(super) fn list(
     cpu: impl Bits,
@@ -105,11 +114,14 @@ pub(super) fn follow<C: Bits>(
             #[inline(always)]
             || {
                 for found in &found {
-                    for (nth, &(index, news)) in found.iter().enumerate() {
+                    for (nth, &Found { news, index, is_lone }) in found.iter().enumerate() {
                         let grades = &mut *sides[twin].grades;
-                        prefetch(&grades[found.get(nth + 16).map_or(index, |soon| soon.0)]);
+                        prefetch(&grades[found.get(nth + 16).map_or(index, |soon| soon.index)]);
                         if improves(news.grade, grades[index]) {
-                            store(cpu, &orders[twin], news, grades);
+                            grades[index] = news.grade;
+                            if !is_lone {
+                                entries(cpu, &orders[twin], news.men, |it| grades[it] = news.grade);
+                            }
                             levels[usize::from(scale.plies(news.grade))][twin].push(news);
                         }
                     }
@@ -126,9 +138,9 @@ fn improves(grade: Grade, old: Grade) -> bool {
     (grade > old) & (grade > Grade::DRAW) | (grade < old) & (old <= Grade::DRAW)
 }
 
-/// Sets all entries of a position. Symmetric men give it several.
+/// Visits all entries of a position. Symmetric men give it several.
 #[inline(always)]
-fn store(cpu: impl Bits, order: &Order, News { men, grade }: News, grades: &mut [Grade]) {
+fn entries(cpu: impl Bits, order: &Order, men: [Points; 2], mut visit: impl FnMut(usize)) {
     let split = order.split;
     let (group, _) = order.group(men[0] & split.rest);
     for turn in split.leading(men[0] & split.rest) {
@@ -136,10 +148,9 @@ fn store(cpu: impl Bits, order: &Order, News { men, grade }: News, grades: &mut 
         let state = [split.on_ring(men[0]), split.on_ring(men[1])];
         let states = &split.states[group.on_ring][state[1].count_ones() as usize].all;
         let orbit = &states[split.lane(state) / RING * RING..][..RING];
-        let grades = &mut grades[order.index(cpu, group, men) / RING * RING..][..RING];
-        for (entry, &other) in grades.iter_mut().zip(orbit) {
-            *entry = if other == state { grade } else { *entry };
-        }
+        let first = order.index(cpu, group, men) / RING * RING;
+        let same = orbit.iter().rev().fold(0, |same, &it| same << 1 | u64::from(it == state));
+        bits(same).for_each(|turn| visit(first + turn));
     }
 }
 
@@ -152,9 +163,9 @@ struct Step<'a, C> {
 }
 
 impl<C: Bits> Step<'_, C> {
-    /// The positions that some news improves, each with its index.
+    /// The positions that some news improves.
     #[inline(always)]
-    fn take_back(&self, news: &[News]) -> Result<Vec<(usize, News)>, BuildError> {
+    fn take_back(&self, news: &[News]) -> Result<Vec<Found>, BuildError> {
         let (mut found, mut candidates, mut doubted) = (Vec::new(), Vec::new(), Vec::new());
         for news in news.chunks(BATCH) {
             candidates.clear();
@@ -168,12 +179,19 @@ impl<C: Bits> Step<'_, C> {
             for &candidate in &candidates {
                 match candidate.news.grade.is_loss() {
                     true => doubted.push(candidate),
-                    false => found.push((candidate.index, candidate.news)),
+                    false => found.push(self.found(candidate)),
                 }
             }
             self.keep_lost(&mut doubted, &mut found)?;
         }
         Ok(found)
+    }
+
+    #[inline(always)]
+    fn found(&self, Candidate { news, index, .. }: Candidate) -> Found {
+        let mut count = 0;
+        entries(self.cpu, self.orders[0], news.men, |_| count += 1);
+        Found { news, index, is_lone: count == 1 }
     }
 
     #[inline(always)]
@@ -201,14 +219,14 @@ impl<C: Bits> Step<'_, C> {
     fn keep_lost(
         &self,
         candidates: &mut Vec<Candidate>,
-        found: &mut Vec<(usize, News)>,
+        found: &mut Vec<Found>,
     ) -> Result<(), BuildError> {
         let (order, twin) = (self.orders[1], &*self.sides[1].grades);
         let (split, board) = (order.split, order.split.board);
         for Candidate { news: News { men: [waiter, mover], .. }, slides, .. } in &mut *candidates {
             *slides = split.edges.between(*mover, board.points() - *waiter - *mover);
         }
-        let mut lost = Vec::new();
+        let mut lost: Vec<Candidate> = Vec::new();
         while !candidates.is_empty() {
             for Candidate { news: News { men, .. }, slides, next, .. } in &mut *candidates {
                 let ends = split.edges.ends(slides.trailing_zeros() as usize);
@@ -228,11 +246,12 @@ impl<C: Bits> Step<'_, C> {
             lost.extend(candidates.iter().filter(|candidate| candidate.slides == 0));
             keep(candidates, |candidate| candidate.slides != 0);
         }
-        for Candidate { news, index, .. } in lost {
+        for mut candidate in lost {
             let mut exit = [Grade::NONE];
-            self.sides[0].exits.copy(index, &mut exit)?;
+            self.sides[0].exits.copy(candidate.index, &mut exit)?;
             if exit[0].is_loss() {
-                found.push((index, News { grade: news.grade.max(exit[0]), ..news }));
+                candidate.news.grade = candidate.news.grade.max(exit[0]);
+                found.push(self.found(candidate));
             }
         }
         Ok(())
