@@ -9,6 +9,8 @@ use crate::step::{Product, Step};
 
 /// Steps share the cores while they take no more than this for each.
 const SMALL_STEPS: u64 = 32 << 20;
+/// What a heap on huge pages holds unused. The pool's threads have one each, as do the caller and the writer.
+const HEAP: u64 = 12 << 20;
 /// Left to itself, a job has room for its largest step so many times over.
 const AMPLE: u64 = 4;
 const LEAST_AMPLE: u64 = 256 << 20;
@@ -43,8 +45,11 @@ impl Schedule {
         let steps: Wave =
             steps.map(|step| (Cost::of(plan, &step), step)).map(|it| (it.1, it.0)).collect();
         let most = |part: fn(&Cost) -> u64| steps.iter().map(|it| part(&it.1)).max().unwrap_or(0);
+        // A small job leaves most threads idle.
+        let heaps = HEAP * (rayon::current_num_threads() as u64 + 2);
+        let heaps = heaps.min(steps.iter().map(|(_, cost)| cost.memory).sum());
         // One file is being written while the next steps run.
-        let beside = BASE_MEMORY + most(|cost| cost.file) + most(|cost| cost.buffers);
+        let beside = BASE_MEMORY + heaps + most(|cost| cost.file) + most(|cost| cost.buffers);
         let least = most(|cost| cost.memory);
         let allowed = allowance(budget).saturating_sub(beside);
         let room = allowed.min(LEAST_AMPLE.max(AMPLE * least)).max(least);
