@@ -58,7 +58,7 @@ impl Cost {
             Work::Merge | Work::Fill(_) | Work::Capture(2) => (0.2, 0.0),
             Work::Turn | Work::Scatter => (1.5, 0.0),
             Work::Capture(_) | Work::Raise(_) => (1.1, 0.0),
-            Work::Sweep if step.material.is_moving() => (32.0, 0.1),
+            Work::Sweep if step.material.is_moving() => (30.0, 0.2),
             Work::Sweep => (9.0, 0.1),
             Work::Barred(Barred::Solve) => (95.0, 1.7),
             Work::Levels => (28.0, LEVELS_BYTES_PER_ENTRY),
