@@ -12,8 +12,8 @@ use crate::cost;
 use crate::runs::Way;
 use crate::step::{Barred, Basis, Form, Product, Step, Work};
 
-/// With more men on the board, captures are so common that sweeps are as quick. The placing phase wants
-/// their runs in any case.
+/// Levels pay for each capture, so with more men on the board sweeps are as quick. The placing phase
+/// wants their runs in any case.
 const MOST_MEN_FOR_LEVELS: u8 = 13;
 
 /// Steps in an order in which each has its inputs, and little waits.

@@ -9,8 +9,10 @@ use crate::step::{Product, Step};
 
 /// Steps share the cores while they take no more than this for each.
 const SMALL_STEPS: u64 = 32 << 20;
-/// What a heap on huge pages holds unused. The pool's threads have one each, as do the caller and the writer.
+/// What a heap on huge pages holds unused. Each thread has one: the pool's, the caller and the writer.
 const HEAP: u64 = 12 << 20;
+/// One part in so many is not planned for: whole builds have taken up to a twentieth more than their steps.
+const MARGIN: u64 = 16;
 /// Left to itself, a job has room for its largest step so many times over.
 const AMPLE: u64 = 4;
 const LEAST_AMPLE: u64 = 256 << 20;
@@ -51,7 +53,8 @@ impl Schedule {
         // One file is being written while the next steps run.
         let beside = BASE_MEMORY + heaps + most(|cost| cost.file) + most(|cost| cost.buffers);
         let least = most(|cost| cost.memory);
-        let allowed = allowance(budget).saturating_sub(beside);
+        let allowance = allowance(budget);
+        let allowed = (allowance - allowance / MARGIN).saturating_sub(beside);
         let room = allowed.min(LEAST_AMPLE.max(AMPLE * least)).max(least);
         let waves = waves(steps, (room / 2).min(SMALL_STEPS * cores()));
 
@@ -80,10 +83,12 @@ impl Schedule {
         let peak = loads.iter().map(|load| load.0).max().unwrap_or(0);
         // Some more than the peak lets memory be reused for tables of other sizes.
         let room = room.min(peak + peak / 2);
-        // A product that has been read back stays on disk too.
-        let spilled = |load: u64| load.saturating_sub(room) / 8 * 9;
+        // A product that has been read back stays on disk too, and lingering memory pushes out more.
+        let spilled = |load: u64| if load > room { (load - room) / 8 * 9 + room / 16 } else { 0 };
         let disk = loads.iter().map(|&(load, files)| spilled(load) + files).max().unwrap_or(0);
-        Self { waves, room, largest, memory: room + beside, scratch: spilled(peak), disk }
+        let planned = room + beside;
+        let memory = (planned + planned / (MARGIN - 1)).min(allowance).max(planned);
+        Self { waves, room, largest, memory, scratch: spilled(peak), disk }
     }
 
     /// The costs of its steps.

@@ -43,7 +43,8 @@ impl Settled {
     #[inline(always)]
     pub(super) fn take_back(&self, table: &Table<'_>, free: Points, mut visit: impl FnMut(Points)) {
         let (frame, board) = (table.frame, table.frame.layout.board());
-        // The man that has moved is in no mill, and has left none, or he would have a bar. A man on the target of the fixed side's bar is he.
+        // The man that has moved is in no mill, and has left none, or he would have a bar.
+        // A man on the target of the fixed side's bar is he.
         let movable = |men: Points| {
             (if free.contains_all(men) { men } else { men - free }) - board.completions(men)
         };
