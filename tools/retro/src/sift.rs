@@ -1,24 +1,33 @@
 //! Filtering a list with no branch on what is kept.
 
+use crate::bits::bits;
+
 /// The items that are tested before any of them moves.
-const BATCH: usize = 256;
+const BATCH: usize = u64::BITS as usize;
 
 /// As `Vec::retain_mut`.
+#[inline(always)]
+pub(crate) fn keep<T: Copy>(list: &mut Vec<T>, test: impl FnMut(&mut T) -> bool) {
+    let len = sift(list, test);
+    list.truncate(len);
+}
+
+/// Moves the items that pass a test to the front, and gives their number.
 ///
 /// Were each item's place to depend on the answer before, the processor would hold back the next reads
 /// until then. So the answers come first.
 #[inline(always)]
-pub(crate) fn keep<T: Copy>(list: &mut Vec<T>, mut test: impl FnMut(&mut T) -> bool) {
-    let (items, mut kept, mut len) = (&mut **list, [false; BATCH], 0);
+pub(crate) fn sift<T: Copy>(items: &mut [T], mut test: impl FnMut(&mut T) -> bool) -> usize {
+    let mut len = 0;
     for first in (0..items.len()).step_by(BATCH) {
-        let batch = first..items.len().min(first + BATCH);
-        for (kept, item) in kept.iter_mut().zip(&mut items[batch.clone()]) {
-            *kept = test(item);
+        let mut kept = 0;
+        for (place, item) in items[first..].iter_mut().take(BATCH).enumerate() {
+            kept |= u64::from(test(item)) << place;
         }
-        for (place, &kept) in batch.zip(&kept) {
-            items[len] = items[place];
-            len += usize::from(kept);
+        for place in bits(kept) {
+            items[len] = items[first + place];
+            len += 1;
         }
     }
-    list.truncate(len);
+    len
 }

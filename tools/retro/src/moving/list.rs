@@ -4,12 +4,13 @@ use std::ops::Deref;
 
 use merels_core::cpu::{Bits, Vector};
 
+use crate::sift::sift;
+
 /// Its memory only grows, so a thread keeps one and reuses it.
 #[derive(Default)]
 pub(super) struct List<T> {
     items: Vec<T>,
     len: usize,
-    kept: Vec<bool>,
 }
 
 impl<T: Copy + Default> List<T> {
@@ -26,30 +27,22 @@ impl<T: Copy + Default> List<T> {
     }
 
     /// Adds what `make` makes of each source, where it says to keep that.
-    ///
-    /// It first writes all of them in order. Were each one's place to depend on the answer before,
-    /// the processor would hold back the next reads until then.
     #[inline(always)]
     pub(super) fn extend<S>(
         &mut self,
-        sources: impl ExactSizeIterator<Item = S>,
+        mut sources: impl ExactSizeIterator<Item = S>,
         mut make: impl FnMut(S) -> (T, bool),
     ) {
-        let count = sources.len();
-        if self.kept.len() < count {
-            self.kept.resize(count, false);
-        }
-        self.make_room(count);
-        let (items, kept, mut len) =
-            (&mut self.items[self.len..][..count], &mut self.kept[..count], 0);
-        for ((item, kept), source) in items.iter_mut().zip(&mut *kept).zip(sources) {
-            (*item, *kept) = make(source);
-        }
-        for (place, &kept) in kept.iter().enumerate() {
-            items[len] = items[place];
-            len += usize::from(kept);
-        }
-        self.len += len;
+        self.make_room(sources.len());
+        self.len += sift(
+            &mut self.items[self.len..][..sources.len()],
+            #[inline(always)]
+            |item| {
+                let is_kept;
+                (*item, is_kept) = make(sources.next().expect("it has so many"));
+                is_kept
+            },
+        );
     }
 }
 

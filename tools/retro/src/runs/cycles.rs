@@ -12,8 +12,8 @@ use merels_core::cpu::{Bits, Vector};
 use merels_tables::raw::Grade;
 use merels_tables::{Material, graph};
 
-use super::moves::Planes;
 use super::order::Group;
+use super::planes::Planes;
 use super::ring::LANES;
 use super::tail::{self, News};
 use super::view::View;
@@ -145,7 +145,8 @@ impl Changes {
                 room
             }
         };
-        let (lists, mut changed, mut count) = (self.count.load(Relaxed) <= self.few, Vec::new(), 0);
+        let listed = if self.count.load(Relaxed) <= self.few { u32::MAX } else { 0 };
+        let (mut changed, mut count) = (Vec::new(), 0);
         pass.each_run(
             group,
             moves,
@@ -153,14 +154,16 @@ impl Changes {
             #[inline(always)]
             |place, best| {
                 let run = table[place..].iter_mut().zip(&exits[place..]).zip(best);
+                let mut in_run = 0;
                 for (place, ((grades, &exits), &best)) in (place..).zip(run) {
                     let best = cpu.greatest(best, exits);
                     let lanes = !cpu.bits(cpu.equal(best, std::mem::replace(grades, best)));
-                    count += lanes.count_ones() as usize;
-                    if lists && lanes != 0 {
+                    in_run += lanes.count_ones();
+                    if lanes & listed != 0 {
                         changed.push((place, lanes));
                     }
                 }
+                count += in_run as usize;
             },
         );
         if self.count.fetch_add(count, Relaxed) + count <= self.few {

@@ -10,6 +10,7 @@ mod cycles;
 mod links;
 mod moves;
 mod order;
+mod planes;
 mod ring;
 mod tail;
 mod view;
@@ -24,8 +25,9 @@ use rayon::prelude::*;
 
 pub(crate) use self::cycles::Side;
 pub(crate) use self::links::Mills;
-use self::moves::{Kind, Moves, Planes};
+use self::moves::{Kind, Moves};
 use self::order::Order;
+use self::planes::Planes;
 use self::view::{Back, View};
 
 /// The entries that are worth waking a thread for.
@@ -255,7 +257,12 @@ impl<C: Bits> Pass<C> {
         }
         match (self.kind, self.mills) {
             (Kind::Slide, Mills::None) => run!(Kind::Slide, Moves { mills: Mills::None, ..moves }),
-            (Kind::Placing, _) => run!(Kind::Placing, moves),
+            (Kind::Placing, Mills::None) => {
+                run!(Kind::Placing, Moves { mills: Mills::None, ..moves })
+            }
+            (Kind::Placing, Mills::Some) => {
+                run!(Kind::Placing, Moves { mills: Mills::Some, ..moves })
+            }
             (kind, _) => run!(kind, moves),
         }
     }

@@ -3,17 +3,14 @@
 //! The fixed side stands still, so all successors are in one group. A move on the rest leads to
 //! another run, lane for lane. One on the ring is a gather by a [link](super::links).
 
-use bytemuck::Zeroable;
+use merels_core::Points;
 use merels_core::cpu::{Bits, Vector};
-use merels_core::{Point, Points};
 
-use super::links::{Change, Links, Mills, ORBITS, WIDEST, plane};
+use super::links::{Change, Links, Mills};
 use super::order::{Group, Order, Section};
-use super::ring::{LANES, RING, Split};
+use super::planes::{NONE, Planes, WIDEST};
+use super::ring::{LANES, RING};
 use crate::bits::bits;
-
-const NONE: Vector = [0; LANES];
-static NO_RUN: [Vector; WIDEST] = [NONE; WIDEST];
 
 /// What the side that is not fixed does.
 #[derive(Clone, Copy, PartialEq)]
@@ -24,11 +21,6 @@ pub(crate) enum Kind {
     /// It loses a man, who is in no mill unless all are.
     Loss,
 }
-
-/// Room for the planes of the crossings. Any link's orbit is within it, so reading needs no check.
-#[derive(Zeroable)]
-#[repr(align(64))]
-pub(super) struct Planes(pub(super) [Vector; (1 << u16::BITS) / ORBITS]);
 
 /// The best grades of a run so far.
 #[repr(align(64))]
@@ -56,20 +48,20 @@ impl<'a, C: Bits> Moves<'a, C> {
         planes: &mut Planes,
         mut found: impl FnMut(usize, &[Vector]),
     ) {
-        let (mut best, crossings) = (Best([NONE; _]), Crossings::new(order.split));
+        let mut best = Best([NONE; _]);
         for section in order.sections(self.group) {
             let (on_ring, best) = (section.on_ring, &mut best.0[..section.width]);
             let places = section.span().step_by(section.width);
             for (place, men) in places.zip(section.men(self.cpu, self.group.free)) {
                 best.fill(NONE);
                 match kind {
-                    Kind::Slide => self.slide(section, men, (&crossings, planes), best),
-                    Kind::Flight => self.fly(section, men, best),
+                    Kind::Slide => self.slide(section, men, planes, best),
+                    Kind::Flight => self.fly(section, men, planes, best),
                     Kind::Placing => {
                         self.arrive_on_rest(on_ring, men, self.group.free - men, best);
-                        self.on_ring(Change::Arrival, on_ring, men, best);
+                        self.on_ring(Change::Arrival, on_ring, men, planes, best);
                     }
-                    Kind::Loss => self.lose(on_ring, men, best),
+                    Kind::Loss => self.lose(on_ring, men, planes, best),
                 }
                 found(place, best);
             }
@@ -77,19 +69,16 @@ impl<'a, C: Bits> Moves<'a, C> {
     }
 
     #[inline(always)]
-    fn slide(
-        self,
-        section: &Section,
-        men: Points,
-        (crossings, planes): (&Crossings, &mut Planes),
-        best: &mut [Vector],
-    ) {
-        let (cpu, split, on_ring) = (self.cpu, self.after.split, section.on_ring);
-        for edge in bits(split.edges.between(men, self.group.free - men)) {
-            let ends = split.edges.ends(edge);
-            self.on_rest(section, men ^ ends, ends - men, false, best);
+    fn slide(self, section: &Section, men: Points, planes: &mut Planes, best: &mut [Vector]) {
+        let (split, [fixed, other]) = (self.after.split, section.on_ring);
+        let (sure, doubtful) = self.sort(men, self.group.free - men);
+        for edge in bits(split.edges.between(men, sure)) {
+            self.count(section, men ^ split.edges.ends(edge), best);
         }
-        self.on_ring(Change::Slide, on_ring, men, best);
+        for edge in bits(split.edges.between(men, doubtful)) {
+            let ends = split.edges.ends(edge);
+            self.weigh(section, men ^ ends, ends - men, false, best);
+        }
         let completions = split.completions(men);
         let counting =
             [(self.mills.count(0), split.rest - completions), (self.mills.count(1), completions)];
@@ -97,57 +86,55 @@ impl<'a, C: Bits> Moves<'a, C> {
             counting.iter().fold(Points::NONE, |all, it| if it.0 { all | it.1 } else { all });
         let targets = (self.group.free - men) & counting;
         for (arrives, ends) in [(false, targets), (true, men)] {
-            let on_ring = on_ring[1].wrapping_add_signed(if arrives { 1 } else { -1 });
-            if let Some(next) = self.after.section([self.group.on_ring, on_ring]) {
-                let run = |end: Points| {
-                    let (is_open, start) = (!(end & ends).is_empty(), self.run(next, men ^ end));
-                    let run = std::hint::select_unpredictable(
-                        is_open,
-                        (self.grades, start),
-                        (&NO_RUN, 0),
-                    );
-                    &run.0[run.1..][..next.width]
-                };
-                crossings.fill(cpu, arrives, next.width, run, planes);
-            } else {
-                (0..RING).for_each(|it| planes.0[plane(arrives, it)..][..WIDEST].fill(NONE));
+            let other = other.wrapping_add_signed(if arrives { 1 } else { -1 });
+            match self.after.section([fixed, other]) {
+                Some(next) => planes.cross(
+                    self.cpu,
+                    split,
+                    (arrives, ends),
+                    next.width,
+                    #[inline(always)]
+                    |end| &self.grades[self.run(next, men ^ end)..],
+                ),
+                // The ring has room for the slide, and the rest has none.
+                None if other <= RING - fixed => {
+                    planes.cross(self.cpu, split, (arrives, Points::NONE), WIDEST, |_| &[])
+                }
+                None => {}
             }
         }
-        let orbits: &[[u8; RING]; 1 << u16::BITS] = bytemuck::cast_ref(&planes.0);
-        for (best, links) in best.iter_mut().zip(split.links(Change::Crossing, self.mills, on_ring))
-        {
-            let mut grades = *best;
-            for link in links {
-                grades = cpu.greatest(grades, link.read(cpu, orbits));
-            }
-            *best = grades;
-        }
+        self.on_ring(Change::Slide, section.on_ring, men, planes, best);
     }
 
     #[inline(always)]
-    fn fly(self, section: &Section, men: Points, best: &mut [Vector]) {
-        let (on_ring, empty) = (section.on_ring, self.group.free - men);
-        self.on_ring(Change::Flight, on_ring, men, best);
+    fn fly(self, section: &Section, men: Points, planes: &mut Planes, best: &mut [Vector]) {
+        let (split, on_ring, empty) = (self.after.split, section.on_ring, self.group.free - men);
+        self.on_ring(Change::Flight, on_ring, men, planes, best);
         for from in men {
             self.arrive_on_rest(on_ring, men - from, empty, best);
-            self.on_ring(Change::Arrival, on_ring, men - from, best);
+            self.on_ring(Change::Arrival, on_ring, men - from, planes, best);
         }
         if let Some(next) = self.after.section([on_ring[0], on_ring[1].wrapping_sub(1)]) {
             let arrived = &mut [NONE; WIDEST][..next.width];
             self.arrive_on_rest(next.on_ring, men, empty, arrived);
-            let links = self.after.split.links(Change::Departure, Mills::Whatever, on_ring);
-            gather(self.cpu, links, 0, arrived, best);
+            planes.copy(self.cpu, split, arrived, Mills::Whatever, 0);
+            gather(
+                self.cpu,
+                split.links(Change::Departure, Mills::Whatever, on_ring),
+                planes,
+                best,
+            );
         }
     }
 
     #[inline(always)]
-    fn lose(self, on_ring: [usize; 2], men: Points, best: &mut [Vector]) {
+    fn lose(self, on_ring: [usize; 2], men: Points, planes: &mut Planes, best: &mut [Vector]) {
         let cpu = self.cpu;
-        Self { mills: Mills::None, ..self }.depart(on_ring, men, best);
+        Self { mills: Mills::None, ..self }.depart(on_ring, men, planes, best);
         let least = best.iter().fold([u8::MAX; LANES], |least, &it| cpu.least(least, it));
         if cpu.bits(cpu.equal(least, NONE)) != 0 {
             let in_mills = &mut [NONE; WIDEST][..best.len()];
-            Self { mills: Mills::Some, ..self }.depart(on_ring, men, in_mills);
+            Self { mills: Mills::Some, ..self }.depart(on_ring, men, planes, in_mills);
             for (best, &in_mills) in best.iter_mut().zip(&*in_mills) {
                 *best = cpu.select(cpu.equal(*best, NONE), in_mills, *best);
             }
@@ -155,13 +142,17 @@ impl<'a, C: Bits> Moves<'a, C> {
     }
 
     #[inline(always)]
-    fn depart(self, on_ring: [usize; 2], men: Points, best: &mut [Vector]) {
+    fn depart(self, on_ring: [usize; 2], men: Points, planes: &mut Planes, best: &mut [Vector]) {
         if let Some(next) = self.after.section(on_ring) {
-            for from in men {
-                self.on_rest(next, men - from, from.into(), false, best);
+            let (sure, doubtful) = self.sort(men, men);
+            for from in sure {
+                self.count(next, men - from, best);
+            }
+            for from in doubtful {
+                self.weigh(next, men - from, from.into(), false, best);
             }
         }
-        self.on_ring(Change::Departure, on_ring, men, best);
+        self.on_ring(Change::Departure, on_ring, men, planes, best);
     }
 
     #[inline(always)]
@@ -171,21 +162,36 @@ impl<'a, C: Bits> Moves<'a, C> {
             Mills::One | Mills::Two => self.after.split.board.double_completions(men),
             _ => Points::NONE,
         };
-        for to in empty {
-            self.on_rest(next, men | to, to.into(), doubles.contains(to), best);
+        let (sure, doubtful) = self.sort(men, empty);
+        for to in sure {
+            self.count(next, men | to, best);
+        }
+        for to in doubtful {
+            self.weigh(next, men | to, to.into(), doubles.contains(to), best);
         }
     }
 
-    /// A move that leaves the ring as it is and `men` on the rest. Its man's mills are those at `point`.
+    /// Those of some `points` on the rest at which a move counts whatever is on the ring, and those at
+    /// which its man may be in a mill.
     #[inline(always)]
-    fn on_rest(
-        self,
-        next: &Section,
-        men: Points,
-        point: Points,
-        doubles: bool,
-        best: &mut [Vector],
-    ) {
+    fn sort(self, men: Points, points: Points) -> (Points, Points) {
+        let split = self.after.split;
+        let doubtful = points & split.board.completions(men | split.men(u8::MAX));
+        (if self.mills.count(0) { points - doubtful } else { Points::NONE }, doubtful)
+    }
+
+    /// A move that leaves the ring as it is and `men` on the rest, and counts in every lane.
+    #[inline(always)]
+    fn count(self, next: &Section, men: Points, best: &mut [Vector]) {
+        let run = &self.grades[self.run(next, men)..][..best.len()];
+        for (best, &grades) in best.iter_mut().zip(run) {
+            *best = self.cpu.greatest(*best, grades);
+        }
+    }
+
+    /// Such a move, in the lanes in which its man's mills at `point` make it count.
+    #[inline(always)]
+    fn weigh(self, next: &Section, men: Points, point: Points, doubles: bool, best: &mut [Vector]) {
         let (cpu, split) = (self.cpu, self.after.split);
         let completions = split.completions(men | point);
         let mills = u8::from(completions.contains_all(point)) + u8::from(doubles);
@@ -194,9 +200,9 @@ impl<'a, C: Bits> Moves<'a, C> {
         else {
             return;
         };
+        let run = self.grades[self.run(next, men)..].iter();
         let (partners, without) = ([partners; LANES], [if without { u8::MAX } else { 0 }; LANES]);
-        let run = self.grades[self.run(next, men)..].iter().zip(&next.states.men);
-        for (best, (&grades, &on_ring)) in best.iter_mut().zip(run) {
+        for (best, (&grades, &on_ring)) in best.iter_mut().zip(run.zip(&next.states.men)) {
             let counts = cpu.equal(cpu.equal(cpu.and(on_ring, partners), NONE), without);
             *best = cpu.greatest(*best, cpu.and(grades, counts));
         }
@@ -204,14 +210,21 @@ impl<'a, C: Bits> Moves<'a, C> {
 
     /// The moves that change only the ring, with `men` on the rest.
     #[inline(always)]
-    fn on_ring(self, change: Change, on_ring: [usize; 2], men: Points, best: &mut [Vector]) {
+    fn on_ring(
+        self,
+        change: Change,
+        on_ring: [usize; 2],
+        men: Points,
+        planes: &mut Planes,
+        best: &mut [Vector],
+    ) {
         let (split, [fixed, other]) = (self.after.split, on_ring);
         let other = other + usize::from(change == Change::Arrival);
         let other = other.wrapping_sub(usize::from(change == Change::Departure));
         if let Some(next) = self.after.section([fixed, other]) {
-            let (links, gaps) = (split.links(change, self.mills, on_ring), split.completions(men));
-            let run = &self.grades[self.run(next, men)..];
-            gather(self.cpu, links, split.on_ring(gaps), run, best);
+            let run = &self.grades[self.run(next, men)..][..next.width];
+            planes.copy(self.cpu, split, run, self.mills, split.on_ring(split.completions(men)));
+            gather(self.cpu, split.links(change, self.mills, on_ring), planes, best);
         }
     }
 
@@ -222,74 +235,12 @@ impl<'a, C: Bits> Moves<'a, C> {
 }
 
 #[inline(always)]
-fn gather(cpu: impl Bits, links: &Links, gaps: u8, run: &[Vector], best: &mut [Vector]) {
-    let (orbits, gaps) = (bytemuck::cast_slice(run), [gaps; LANES]);
+fn gather(cpu: impl Bits, links: &Links, planes: &Planes, best: &mut [Vector]) {
     for (best, links) in best.iter_mut().zip(links) {
         let mut grades = *best;
         for link in links {
-            grades = cpu.greatest(grades, cpu.and(link.read(cpu, orbits), link.counts(cpu, gaps)));
+            grades = cpu.greatest(grades, link.read(cpu, planes));
         }
         *best = grades;
-    }
-}
-
-/// The four middles of the ring's sides, or its four corners, if lines join them to the rest.
-struct Bridges {
-    first: usize,
-    /// For each of them, its neighbours on the rest. A lone one stands twice.
-    ends: [[Points; 2]; 4],
-    /// For each of them, the lanes in which it is turned to the second, the third and the fourth.
-    lanes: [[Vector; 3]; 4],
-}
-
-struct Crossings(Vec<Bridges>);
-
-impl Crossings {
-    fn new(split: &Split) -> Self {
-        let points: Vec<Point> = split.men(u8::MAX).collect();
-        let bridges = |first: usize| {
-            let points: [Point; 4] = std::array::from_fn(|nth| points[first + 2 * nth]);
-            let ends = points.map(|point| split.board.neighbours(point) & split.rest);
-            let lanes = points.map(|point| {
-                std::array::from_fn(|nth| {
-                    let turned = |lane: usize| split.turns[lane % RING].symmetry.point(point);
-                    std::array::from_fn(|lane| u8::MAX * u8::from(turned(lane) == points[nth + 1]))
-                })
-            });
-            let both = |mut ends: Points| [ends.next(), ends.last()];
-            let ends = ends.map(both).map(|[one, other]| [one, other.or(one)].map(Points::from));
-            Some(Bridges { first, ends, lanes }).filter(|_| !ends[0][0].is_empty())
-        };
-        Self((0..2).filter_map(bridges).collect())
-    }
-
-    /// Fills the planes of one direction. `run` gives the successors for an end on the rest.
-    #[inline(always)]
-    fn fill<'a>(
-        &self,
-        cpu: impl Bits,
-        arrives: bool,
-        width: usize,
-        run: impl Fn(Points) -> &'a [Vector],
-        planes: &mut Planes,
-    ) {
-        for Bridges { first, ends, lanes } in &self.0 {
-            let runs = [
-                [run(ends[0][0]), run(ends[0][1])],
-                [run(ends[1][0]), run(ends[1][1])],
-                [run(ends[2][0]), run(ends[2][1])],
-                [run(ends[3][0]), run(ends[3][1])],
-            ];
-            let planes = &mut planes.0[plane(arrives, *first)..][..7 * WIDEST];
-            for vector in 0..width.min(WIDEST) {
-                let at = |nth: usize| cpu.greatest(runs[nth][0][vector], runs[nth][1][vector]);
-                let at = [at(0), at(1), at(2), at(3)];
-                for (nth, lanes) in lanes.iter().enumerate() {
-                    let low = cpu.select(lanes[0], at[1], at[0]);
-                    let grades = cpu.select(lanes[2], at[3], cpu.select(lanes[1], at[2], low));
-                    planes[2 * nth * WIDEST + vector] = grades;
-                }
-            }
-        }
     }
 }

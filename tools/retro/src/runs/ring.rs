@@ -11,6 +11,7 @@ use merels_core::{Board, Points, Symmetry};
 use merels_tables::raw::subsets;
 
 use super::links::LinkTables;
+use super::planes::Bridges;
 use crate::edges::Edges;
 
 /// The ring's points, and also its symmetries.
@@ -68,6 +69,7 @@ pub(super) struct Split {
     pub(super) states: ByMen<States>,
     /// For each state, its first lane among those states.
     lanes: Vec<u16>,
+    pub(super) bridges: Vec<Bridges>,
     pub(super) links: LinkTables,
 }
 
@@ -99,6 +101,7 @@ impl Split {
             leaders: vec![Vec::new(); others + 1],
             states: Default::default(),
             lanes: vec![0; 1 << (2 * RING)],
+            bridges: Vec::new(),
             links: LinkTables::default(),
         };
         for &mill in board.mills() {
@@ -106,6 +109,7 @@ impl Split {
         }
         let keeping = board.symmetries().iter().filter(|symmetry| symmetry.points(rest) == rest);
         split.turns = keeping.map(|symmetry| split.turn(symmetry)).collect();
+        split.bridges = Bridges::of(&split);
         sets.for_each(|men| split.classify(men));
         for fewer in 0..=RING / 2 {
             (fewer..=RING - fewer).for_each(|more| split.list_states(fewer, more));
@@ -152,6 +156,11 @@ impl Split {
         let all = sets(fewer).flat_map(|one| sets(more).map(move |other| [one, other]));
         let orbits = all.filter(|[one, other]| one & other == 0).map(|state| self.orbit(state));
         let mut orbits: Vec<_> = orbits.filter(|it| it.iter().min() == it.first()).collect();
+        // A vector has as many links as its orbit with the most moves, so like goes with like.
+        orbits.sort_by_cached_key(|&orbit| {
+            let [one, other] = [orbit, swapped(orbit)].map(|it| self.mobility(it[0]));
+            if fewer == more { [one.max(other), 0] } else { [one + other, one] }
+        });
         if fewer == more {
             let least = |orbit: &[State; RING]| swapped(*orbit).into_iter().min();
             let firsts = orbits.iter().filter(|orbit| Some(orbit[0]) < least(orbit));

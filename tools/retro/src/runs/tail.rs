@@ -39,6 +39,8 @@ struct Candidate {
     /// Its quiet slides that have not been looked at, and the entry after the one that is next.
     slides: u64,
     next: usize,
+    /// Whether it is known to have a move that is no quiet slide.
+    has_exit: bool,
 }
 
 /// A position that some news improves.
@@ -203,13 +205,14 @@ impl<C: Bits> Step<'_, C> {
         let (split, board) = (order.split, order.split.board);
         let (group, turn) = order.group(men[1] & split.rest);
         let (waiter, mover) = (turn.symmetry.points(men[1]), turn.symmetry.points(men[0]));
-        let empty = board.points() - waiter - mover;
+        let (empty, has_exit) =
+            (board.points() - waiter - mover, self.sides[0].material.mover_hand > 0);
         for edge in bits(split.edges.between(mover - board.in_mills(mover), empty)) {
             let men = [waiter, mover ^ split.edges.ends(edge)];
             let index = order.index(self.cpu, group, men);
             prefetch(self.sides[0].grades.as_ptr().wrapping_add(index));
             let news = News { men, grade };
-            candidates.push(Candidate { news, index, old: grade, slides: 0, next: 0 });
+            candidates.push(Candidate { news, index, old: grade, slides: 0, next: 0, has_exit });
         }
     }
 
@@ -238,8 +241,9 @@ impl<C: Bits> Step<'_, C> {
                 *next = if (board.in_mills(moved) & ends).is_empty() { index } else { usize::MAX };
                 *slides &= *slides - 1;
             }
-            keep(candidates, |Candidate { news, old, next, .. }| {
+            keep(candidates, |Candidate { news, old, next, has_exit, .. }| {
                 let grade = twin.get(*next).map(|&grade| self.scale.before_slide(grade));
+                *has_exit |= grade.is_none();
                 news.grade = news.grade.max(grade.unwrap_or(Grade::NONE));
                 news.grade < *old
             });
@@ -247,8 +251,10 @@ impl<C: Bits> Step<'_, C> {
             keep(candidates, |candidate| candidate.slides != 0);
         }
         for mut candidate in lost {
-            let mut exit = [Grade::NONE];
-            self.sides[0].exits.copy(candidate.index, &mut exit)?;
+            let mut exit = [Grade::LOST];
+            if candidate.has_exit {
+                self.sides[0].exits.copy(candidate.index, &mut exit)?;
+            }
             if exit[0].is_loss() {
                 candidate.news.grade = candidate.news.grade.max(exit[0]);
                 found.push(self.found(candidate));
