@@ -34,9 +34,6 @@ use clap_complete::Shell;
 
 use crate::context::{Context, GlobalArgs};
 
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 const EXAMPLES: &str = "\
 Examples:
   merels analyze                          the best first moves

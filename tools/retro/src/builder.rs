@@ -111,10 +111,11 @@ impl Builder {
             let memory = allowance(self.memory);
             let job =
                 |levels| Job::new(Plan::building(&rules, &missing, &present, levels), self.memory);
-            // Levels that just fit may leave too little for the buffers of the other steps.
-            let fitting =
-                [memory, memory / 2].into_iter().map(job).find(|it| it.schedule.memory <= memory);
-            fitting.unwrap_or_else(|| job(0))
+            let fits = |job: &Job| job.schedule.memory <= memory;
+            // The memory that levels take is lost to all later steps. Where that would cost scratch
+            // files, only small tables have it.
+            let roomy = Some(job(memory)).filter(|it| fits(it) && it.schedule.scratch == 0);
+            roomy.or_else(|| Some(job(memory / 8)).filter(fits)).unwrap_or_else(|| job(0))
         };
         (graph::families(&self.rules).map(job).collect(), obstacle)
     }

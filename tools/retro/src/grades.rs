@@ -1,4 +1,4 @@
-//! A table's grades in memory.
+//! Grades in memory of their own.
 
 use std::ops::{Deref, DerefMut};
 
@@ -7,31 +7,18 @@ use merels_tables::raw::Grade;
 
 use crate::BuildError;
 
-/// One grade for each entry, on huge pages where the system has them: far accesses would otherwise
-/// spend most of their time in the TLB.
-pub(crate) struct Grades {
-    map: MmapMut,
-    len: usize,
-}
+/// Grades on huge pages where the system has them: far accesses would otherwise spend most of their
+/// time in the TLB.
+pub(crate) struct Grades(MmapMut);
 
 impl Grades {
     /// So many of [`Grade::NONE`].
     pub(crate) fn new(len: usize) -> Result<Self, BuildError> {
-        let map = MmapMut::map_anon(len.max(1)).map_err(BuildError::OutOfMemory)?;
+        let map = MmapMut::map_anon(len).map_err(BuildError::OutOfMemory)?;
         // Only a hint: a kernel without huge pages refuses it, and all still works.
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);
-        Ok(Self { map, len })
-    }
-
-    /// The bytes that it takes.
-    pub(crate) fn capacity(&self) -> usize {
-        self.map.len()
-    }
-
-    /// The same memory for so many grades, which have no meaning.
-    pub(crate) fn with_len(self, len: usize) -> Self {
-        Self { len, ..self }
+        Ok(Self(map))
     }
 }
 
@@ -39,12 +26,12 @@ impl Deref for Grades {
     type Target = [Grade];
 
     fn deref(&self) -> &[Grade] {
-        bytemuck::cast_slice(&self.map[..self.len])
+        bytemuck::cast_slice(&self.0)
     }
 }
 
 impl DerefMut for Grades {
     fn deref_mut(&mut self) -> &mut [Grade] {
-        bytemuck::cast_slice_mut(&mut self.map[..self.len])
+        bytemuck::cast_slice_mut(&mut self.0)
     }
 }

@@ -64,7 +64,7 @@ impl Site<'_> {
     fn run_with(self, cpu: impl Bits, jobs: &[Job]) -> Result<(), BuildError> {
         let (total, mut done) = (jobs.iter().map(Job::seconds).sum::<f64>(), 0.0);
         for Job { plan, schedule } in jobs {
-            let mut store = Store::new(self.folder, plan, schedule);
+            let mut store = Store::new(self.folder, plan, schedule)?;
             let passes = Passes::new(cpu, &plan.rules);
             for wave in &schedule.waves {
                 let (table, seconds) =
@@ -81,10 +81,10 @@ impl Site<'_> {
                     stop: self.stop,
                 };
                 watch.go_on()?;
-                let mut tasks = store.hand_out(wave)?;
-                let steps = wave.par_iter().zip(&mut tasks).with_max_len(1);
+                let tasks = store.hand_out(wave)?;
+                let steps = wave.par_iter().zip(tasks).with_max_len(1);
                 steps.try_for_each(|((step, _), task)| self.work(&passes, step, task, watch))?;
-                wave.iter().zip(tasks).for_each(|(step, task)| store.take_back(step, task));
+                store.pass(wave);
                 report(1.0);
                 done += seconds;
             }
@@ -96,27 +96,27 @@ impl Site<'_> {
         self,
         passes: &Passes<'_, C>,
         step: &Step,
-        Task { inputs, outputs }: &mut Task,
+        Task { inputs, mut outputs }: Task<'_>,
         watch: Watch<'_>,
     ) -> Result<(), BuildError> {
         let (rules, material) = (passes.rules, step.material);
         let input = || inputs[0].loaded();
         match step.work {
             Work::Unpack => {
-                packing::unpack_into(&Table::open(self.folder, rules, material)?, &mut outputs[0])?;
+                packing::unpack_into(&Table::open(self.folder, rules, material)?, outputs[0])?;
             }
-            Work::Gather => passes.blocks_to_turned(material, input(), &mut outputs[0]),
-            Work::Turn => passes.turned_to_runs(material, input(), &mut outputs[0]),
-            Work::Scatter => passes.runs_to_blocks(material, input(), &mut outputs[0]),
+            Work::Gather => passes.blocks_to_turned(material, input(), outputs[0]),
+            Work::Turn => passes.turned_to_runs(material, input(), outputs[0]),
+            Work::Scatter => passes.runs_to_blocks(material, input(), outputs[0]),
             Work::Fill(grade) => outputs[0].fill(grade),
-            Work::Capture(men) => passes.capture(material, (input(), men > 1), &mut outputs[0]),
+            Work::Capture(men) => passes.capture(material, (input(), men > 1), outputs[0]),
             Work::Raise(way) => {
                 let floor = step.base.is_none().then(|| graph::stuck(rules, material));
-                passes.raise(material, (way, input()), floor, &mut outputs[0]);
+                passes.raise(material, (way, input()), floor, outputs[0]);
             }
-            Work::Merge => packing::merge(input(), &mut outputs[0]),
+            Work::Merge => packing::merge(input(), outputs[0]),
             Work::Sweep => {
-                let sides = step.outputs.iter().zip(&*inputs).zip(outputs);
+                let sides = step.outputs.iter().zip(inputs).zip(outputs);
                 let sides = sides.map(|((it, exits), grades)| Side {
                     material: it.material,
                     exits,
@@ -124,10 +124,12 @@ impl Site<'_> {
                 });
                 passes.solve(&mut Vec::from_iter(sides), watch)?;
             }
-            Work::Levels => moving::solve(passes.cpu, (rules, material), inputs, outputs, watch)?,
+            Work::Levels => {
+                moving::solve(passes.cpu, (rules, material), &inputs, &mut outputs, watch)?
+            }
             Work::Barred(work) => {
-                let (place, inputs) = ((self.folder, rules, material), std::mem::take(inputs));
-                *outputs = moving::with_bars(passes.cpu, work, place, inputs, watch)?;
+                let place = (self.folder, rules, material);
+                moving::with_bars(passes.cpu, work, place, &inputs, &mut outputs, watch)?;
             }
             Work::Deliver => (self.sink)(rules, material, input())?,
         }

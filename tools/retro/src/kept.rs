@@ -1,31 +1,30 @@
 //! Grades that wait for a later step: in memory, or in scratch files.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
 
 use merels_tables::raw::Grade;
+use positioned_io::ReadAt;
 use rayon::prelude::*;
 
 use crate::BuildError;
-use crate::grades::Grades;
 
 /// Threads write a file each, if there is this much for each. A file takes one write at a time.
 const LEAST_PART: usize = 128 << 20;
 /// What one thread copies in memory at a time.
 const SHARE: usize = 1 << 20;
 
-#[derive(Clone)]
-pub(crate) enum Kept {
-    Memory(Arc<Grades>),
-    Disk(Arc<Spill>),
+#[derive(Clone, Copy)]
+pub(crate) enum Kept<'a> {
+    Memory(&'a [Grade]),
+    Disk(&'a Spill),
 }
 
 /// Files with no name, so that nothing is left behind however the process ends.
 pub(crate) struct Spill {
     folder: PathBuf,
-    parts: Vec<Mutex<File>>,
+    parts: Vec<File>,
     /// The grades in each but the last.
     part: usize,
 }
@@ -36,7 +35,7 @@ impl Spill {
         let part = grades.len().div_ceil(parts);
         let write = |grades: &[Grade]| {
             let mut file = tempfile::tempfile_in(folder)?;
-            file.write_all(bytemuck::cast_slice(grades)).map(|()| file.into())
+            file.write_all(bytemuck::cast_slice(grades)).map(|()| file)
         };
         let parts = grades.par_chunks(part).map(write).collect::<io::Result<_>>();
         Ok(Self { folder: folder.into(), parts: parts.map_err(BuildError::disk(folder))?, part })
@@ -47,17 +46,15 @@ impl Spill {
             let (part, place) = (&self.parts[start / self.part], start % self.part);
             let first = grades.split_off_mut(..grades.len().min(self.part - place));
             let first = bytemuck::cast_slice_mut(first.expect("it has so many"));
-            let mut file = part.lock().expect("no thread panicked");
-            file.seek(SeekFrom::Start(place as u64))?;
-            file.read_exact(first)?;
+            part.read_exact_at(place as u64, first)?;
             start += first.len();
         }
         Ok(())
     }
 }
 
-impl Kept {
-    pub(crate) fn in_memory(&self) -> Option<&[Grade]> {
+impl<'a> Kept<'a> {
+    pub(crate) fn in_memory(self) -> Option<&'a [Grade]> {
         match self {
             Self::Memory(grades) => Some(grades),
             Self::Disk(_) => None,
@@ -65,13 +62,13 @@ impl Kept {
     }
 
     /// The grades of an input that the store has loaded.
-    pub(crate) fn loaded(&self) -> &[Grade] {
+    pub(crate) fn loaded(self) -> &'a [Grade] {
         self.in_memory().expect("only exits stay on disk")
     }
 
     /// Copies some of the grades, from `start` on.
     #[inline]
-    pub(crate) fn copy(&self, start: usize, to: &mut [Grade]) -> Result<(), BuildError> {
+    pub(crate) fn copy(self, start: usize, to: &mut [Grade]) -> Result<(), BuildError> {
         match self {
             Self::Memory(grades) => to.copy_from_slice(&grades[start..][..to.len()]),
             Self::Disk(spill) => spill.read(start, to).map_err(BuildError::disk(&spill.folder))?,
@@ -81,7 +78,7 @@ impl Kept {
 
     /// Copies all of them on all threads, and lets `then` change each stretch while it is at hand.
     pub(crate) fn copy_all(
-        &self,
+        self,
         to: &mut [Grade],
         then: impl Fn(&mut [Grade]) + Sync,
     ) -> Result<(), BuildError> {

@@ -14,6 +14,7 @@
 //!
 //! All work runs on rayon's current pool.
 
+mod arena;
 mod bits;
 mod builder;
 mod chunks;

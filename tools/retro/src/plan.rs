@@ -12,9 +12,9 @@ use crate::cost;
 use crate::runs::Way;
 use crate::step::{Barred, Basis, Form, Product, Step, Work};
 
-/// Levels pay for each capture, so with more men on the board sweeps are as quick. The placing phase
+/// Levels pay for each capture, so with more men on either side sweeps are as quick. The placing phase
 /// wants their runs in any case.
-const MOST_MEN_FOR_LEVELS: u8 = 13;
+const MOST_MEN_FOR_LEVELS: [u8; 2] = [7, 6];
 
 /// Steps in an order in which each has its inputs, and little waits.
 pub(crate) struct Plan {
@@ -62,7 +62,7 @@ struct Recipes<'a> {
     /// Whether a table can come from the files.
     is_read: &'a dyn Fn(Material) -> bool,
     checked: &'a BTreeSet<Material>,
-    /// The bytes that solving a table may take.
+    /// The private memory that levels may take.
     memory: u64,
 }
 
@@ -136,7 +136,8 @@ impl Recipes<'_> {
     /// Whether it is solved level by level. That takes thrice the memory of sweeps.
     fn has_levels(&self, material: Material) -> bool {
         let suits = || {
-            material.mover + material.waiter <= MOST_MEN_FOR_LEVELS
+            material.most_men() <= MOST_MEN_FOR_LEVELS[0]
+                && material.mover.min(material.waiter) <= MOST_MEN_FOR_LEVELS[1]
                 && cost::memory_for_levels(self.rules, material) <= self.memory
         };
         material.is_moving() && self.is_solved(material) && (self.has_bars(material) || suits())

@@ -101,7 +101,6 @@ pub(crate) enum Work {
     Sweep,
     /// Solves them level by level, from the tables after a capture.
     Levels,
-    /// Works in memory of its own.
     Barred(Barred),
     /// Hands over one of the tables that the job is for.
     Deliver,
@@ -124,5 +123,10 @@ impl Step {
     /// All that it takes from earlier steps.
     pub(crate) fn needs(&self) -> impl Iterator<Item = Product> {
         self.base.into_iter().chain(self.inputs.iter().copied())
+    }
+
+    /// The inputs that must be in memory.
+    pub(crate) fn loaded_inputs(&self) -> &[Product] {
+        if self.work == Work::Sweep { &[] } else { &self.inputs }
     }
 }

@@ -22,7 +22,6 @@ use merels_tables::{Material, graph};
 use rayon::prelude::*;
 
 use crate::edges::Edges;
-use crate::grades::Grades;
 use crate::kept::Kept;
 use crate::step::Barred;
 use crate::watch::Watch;
@@ -32,50 +31,49 @@ use crate::{BuildError, packing};
 pub(crate) fn solve(
     cpu: impl Bits,
     (rules, material): (&Rules, Material),
-    inputs: &[Kept],
-    outputs: &mut [Grades],
+    inputs: &[Kept<'_>],
+    outputs: &mut [&mut [Grade]],
     watch: Watch<'_>,
 ) -> Result<(), BuildError> {
-    let (frames, smaller) = twins(rules, material, inputs.iter().map(Kept::loaded));
+    let (frames, smaller) = twins(rules, material, inputs);
     bitmaps::solve(cpu, &frames, smaller, outputs, watch)
 }
 
-/// The outputs of a step on tables with bars.
+/// Does a step on tables with bars.
 pub(crate) fn with_bars(
     cpu: impl Bits,
     work: Barred,
     (folder, rules, material): (&Path, &Rules, Material),
-    inputs: Vec<Kept>,
+    inputs: &[Kept<'_>],
+    outputs: &mut [&mut [Grade]],
     watch: Watch<'_>,
-) -> Result<Vec<Grades>, BuildError> {
-    let frame = || Frame::new(rules, material);
+) -> Result<(), BuildError> {
+    let (frame, input) = (|| Frame::new(rules, material), |nth: usize| inputs[nth].loaded());
     match work {
         Barred::Solve => {
-            let (frames, smaller) = twins(rules, material, inputs.into_iter());
-            counters::solve(cpu, &frames, smaller, watch)
+            let (frames, smaller) = twins(rules, material, inputs);
+            counters::solve(cpu, &frames, smaller, outputs, watch)
         }
-        Barred::Exits => Ok(vec![counters::best_exits(cpu, &frame(), inputs.into_iter().next())?]),
-        Barred::LookAhead => {
-            Ok(vec![counters::look_ahead(cpu, &frame(), inputs[0].loaded(), inputs[1].loaded())?])
+        Barred::Exits => {
+            counters::best_exits(cpu, &frame(), inputs.first().map(|it| it.loaded()), outputs[0])
         }
+        Barred::LookAhead => counters::look_ahead(cpu, &frame(), input(0), input(1), outputs[0]),
         Barred::Read => {
             let unpack = |material| packing::unpack(&Table::open(folder, rules, material)?);
-            let (twin, exits) = (unpack(material.twin())?, inputs[0].loaded());
-            let mut grades = counters::look_ahead(cpu, &frame(), &twin, exits)?;
-            drop(twin);
-            packing::merge(&unpack(material)?, &mut grades);
-            Ok(vec![grades])
+            counters::look_ahead(cpu, &frame(), &unpack(material.twin())?, input(0), outputs[0])?;
+            packing::merge(&unpack(material)?, outputs[0]);
+            Ok(())
         }
     }
 }
 
 /// A table and its twin, or a table that is its own. Each takes an input if a capture leads to a table.
-fn twins<T>(
+fn twins<'a>(
     rules: &Rules,
     material: Material,
-    mut inputs: impl Iterator<Item = T>,
-) -> (Vec<Frame>, Vec<Option<T>>) {
-    let twins = graph::twins(material);
+    inputs: &[Kept<'a>],
+) -> (Vec<Frame>, Vec<Option<&'a [Grade]>>) {
+    let (twins, mut inputs) = (graph::twins(material), inputs.iter().map(|it| it.loaded()));
     let smaller = twins.iter().map(|it| it.after_capture().and_then(|_| inputs.next()));
     (twins.par_iter().map(|&it| Frame::new(rules, it)).collect(), smaller.collect())
 }

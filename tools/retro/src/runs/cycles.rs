@@ -31,7 +31,7 @@ const PARTS: usize = 24;
 pub(crate) struct Side<'a> {
     pub(crate) material: Material,
     /// The grade of each position's best move that is no quiet slide.
-    pub(crate) exits: &'a Kept,
+    pub(crate) exits: Kept<'a>,
     pub(crate) grades: &'a mut [Grade],
 }
 
@@ -92,7 +92,7 @@ impl<C: Bits> Passes<'_, C> {
                      room: (&mut View, &mut Planes)| {
             let done = watch
                 .go_on()
-                .and_then(|()| changes.relax(&pass, group, (exits, moves), table, room));
+                .and_then(|()| changes.relax(&pass, group, (*exits, moves), table, room));
             if done.is_err() {
                 *changes.failure.lock().expect("no thread panicked") = done;
             }
@@ -132,7 +132,7 @@ impl Changes {
         &self,
         pass: &Pass<C>,
         group: Group,
-        (exits, moves): (&Kept, &[Vector]),
+        (exits, moves): (Kept<'_>, &[Vector]),
         table: &mut [Vector],
         (room, planes): (&mut View, &mut Planes),
     ) -> Result<(), BuildError> {

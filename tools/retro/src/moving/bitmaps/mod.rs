@@ -23,7 +23,6 @@ use super::mill_rows::MillRows;
 use super::schedule::{Schedule, Scheduler};
 use super::{Frame, levels};
 use crate::BuildError;
-use crate::grades::Grades;
 use crate::watch::Watch;
 
 /// Indexes the two words that a row has as a successor: after a quiet move, and after closing a mill.
@@ -47,7 +46,7 @@ pub(super) fn solve(
     cpu: impl Bits,
     frames: &[Frame],
     smaller: Vec<Option<&[Grade]>>,
-    grades: &mut [Grades],
+    grades: &mut [&mut [Grade]],
     watch: Watch<'_>,
 ) -> Result<(), BuildError> {
     // Messages reach a table in the order of the twin's file, so each table has its twin's grades.

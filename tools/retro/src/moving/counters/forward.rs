@@ -11,19 +11,20 @@ use crate::grades::Grades;
 use crate::moving::Frame;
 use crate::{BuildError, chunks};
 
-/// The grade of each position's best move, given the twin's grades and those of its best `exits`.
+/// Finds the grade of each position's best move, given the twin's grades and those of its best `exits`.
 pub(in crate::moving) fn look_ahead(
     cpu: impl Bits,
     frame: &Frame,
     twin: &[Grade],
     exits: &[Grade],
-) -> Result<Grades, BuildError> {
+    best: &mut [Grade],
+) -> Result<(), BuildError> {
     let (layout, stuck) = (&frame.layout, frame.stuck());
     let others = subsets(layout.block(0).free.len() - 1, layout.other_men() - 1).collect();
     let moves = QuietMoves { cpu, frame, twin, ways: frame.ways(), others };
     // The mover's bar does not change its quiet moves, so they take the rows with no bar.
-    let mut best = Grades::new(layout.entries())?;
-    chunks::split(layout, &mut best, 4).into_par_iter().for_each_init(Vec::new, |rows, chunk| {
+    let mut quiet = Grades::new(layout.entries())?;
+    chunks::split(layout, &mut quiet, 4).into_par_iter().for_each_init(Vec::new, |rows, chunk| {
         for block in chunk.blocks.map(|number| layout.block(number)) {
             let best = &mut chunk.grades[block.start - chunk.start..][..block.open_rows];
             cpu.run(
@@ -39,13 +40,13 @@ pub(in crate::moving) fn look_ahead(
             );
         }
     });
-    let mut best = turn::best(cpu, frame, Moves::Quiet(&best))?;
+    turn::best(cpu, frame, Moves::Quiet(&quiet), best);
     best.par_chunks_mut(1 << 20).zip(exits.par_chunks(1 << 20)).for_each(|(best, exits)| {
         for (best, &exit) in best.iter_mut().zip(exits) {
             *best = Some(exit.max(*best)).filter(|&it| it != Grade::NONE).unwrap_or(stuck);
         }
     });
-    Ok(best)
+    Ok(())
 }
 
 /// Raises a block's grades to those of its quiet moves, one way at a time, so that no loop depends on a

@@ -26,7 +26,6 @@ use super::schedule::Scheduler;
 use super::{Frame, levels};
 use crate::BuildError;
 use crate::grades::Grades;
-use crate::kept::Kept;
 use crate::watch::Watch;
 
 /// What all of a table's chunks share.
@@ -42,31 +41,31 @@ fn chunk_shift(layout: &Layout) -> u32 {
     (layout.classes().leaders().len() / 512).clamp(1, MOST_CLASSES).ilog2()
 }
 
-/// The grade of each position's best exit, from the table after a capture, or [`Grade::NONE`].
+/// Finds the grade of each position's best exit, from the table after a capture, or [`Grade::NONE`].
 pub(super) fn best_exits(
     cpu: impl Bits,
     frame: &Frame,
-    smaller: Option<Kept>,
-) -> Result<Grades, BuildError> {
-    let replies = exits::replies(cpu, frame, smaller.as_ref().map(Kept::loaded))?;
-    drop(smaller);
-    turn::best(cpu, frame, turn::Moves::Exits(&replies))
+    smaller: Option<&[Grade]>,
+    best: &mut [Grade],
+) -> Result<(), BuildError> {
+    turn::best(cpu, frame, turn::Moves::Exits(&exits::replies(cpu, frame, smaller)?), best);
+    Ok(())
 }
 
-/// The grades of a table and its twin. `smaller` holds, for each, the table after a capture.
+/// Works out the `entries` of a table and its twin. `smaller` holds, for each, the table after a capture.
 pub(super) fn solve(
     cpu: impl Bits,
     frames: &[Frame],
-    smaller: Vec<Option<Kept>>,
+    smaller: Vec<Option<&[Grade]>>,
+    entries: &mut [&mut [Grade]],
     watch: Watch<'_>,
-) -> Result<Vec<Grades>, BuildError> {
-    let exits = frames.iter().zip(smaller).map(|(frame, smaller)| best_exits(cpu, frame, smaller));
-    let mut entries = exits.collect::<Result<Vec<_>, _>>()?;
+) -> Result<(), BuildError> {
+    for ((frame, smaller), entries) in frames.iter().zip(smaller).zip(&mut *entries) {
+        best_exits(cpu, frame, smaller, entries)?;
+    }
     if frames[0].stuck() == Grade::DRAW {
-        entries
-            .iter_mut()
-            .for_each(|entries| entries.par_iter_mut().for_each(|entry| *entry = Grade::DRAW));
-        return Ok(entries);
+        entries.iter_mut().for_each(|entries| entries.fill(Grade::DRAW));
+        return Ok(());
     }
     let open_rows =
         |layout: &Layout| (0..layout.blocks()).map(|it| layout.block(it).open_rows).sum();
@@ -81,7 +80,7 @@ pub(super) fn solve(
         chunks.map(|((table, entries), counts)| open(cpu, table, entries, counts)).collect();
     levels::run(frames, &mut chunks, watch)?;
     chunks.into_par_iter().flatten().for_each(ClassChunk::finish);
-    Ok(entries)
+    Ok(())
 }
 
 /// Cuts a table into chunks.

@@ -10,8 +10,6 @@ use rayon::prelude::*;
 
 use super::classes::{Class, split};
 use super::sides::{Segment, Side, bar_after};
-use crate::BuildError;
-use crate::grades::Grades;
 use crate::moving::Frame;
 use crate::moving::captures::reset;
 use crate::moving::list::List;
@@ -25,13 +23,11 @@ pub(super) enum Moves<'a> {
     Quiet(&'a [Grade]),
 }
 
-/// The grade of each position's best one of some moves, or [`Grade::NONE`].
-pub(super) fn best(cpu: impl Bits, frame: &Frame, moves: Moves<'_>) -> Result<Grades, BuildError> {
+/// Finds the grade of each position's best one of some moves, or [`Grade::NONE`].
+pub(super) fn best(cpu: impl Bits, frame: &Frame, moves: Moves<'_>, best: &mut [Grade]) {
     let turn = Turn::new(frame, moves);
-    let mut best = Grades::new(frame.turned.entries())?;
-    let classes = split(&frame.turned, &mut best).into_par_iter();
+    let classes = split(&frame.turned, best).into_par_iter();
     classes.for_each_init(Scratch::default, |scratch, class| turn.fill(cpu, class, scratch));
-    Ok(best)
 }
 
 /// Where a row's waiting side has its block in the frame's order.
@@ -103,6 +99,7 @@ impl<'a> Turn<'a> {
     }
 
     fn fill(&self, cpu: impl Bits, mut class: Class<'_>, scratch: &mut Scratch) {
+        class.iter_mut().for_each(|(_, grades)| grades.fill(Grade::NONE));
         let ((first, grades), barred) = class.split_first_mut().expect("it has its leader's");
         let exits: Vec<Slide> = self.from.closings().slides(self.to.board(), first.men).collect();
         if !exits.is_empty() || matches!(self.moves, Moves::Quiet(_)) {
