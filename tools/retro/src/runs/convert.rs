@@ -164,15 +164,6 @@ fn scatter_section(
     let view = view.as_flattened();
     for runs in runs.chunks(BATCH) {
         for ((_, block), lanes) in blocks.iter_mut().zip(lanes.chunks(sets.len())) {
-            if rows[rows.len() - 1] < rows.len() {
-                for &(run, row) in runs {
-                    let view = &view[run..];
-                    for (grade, &lane) in block[row..].iter_mut().zip(lanes) {
-                        *grade = Grade(view[lane]);
-                    }
-                }
-                continue;
-            }
             for (&lane, &offset) in lanes.iter().zip(&rows) {
                 let (view, block) = (&view[lane..], &mut block[offset..]);
                 for &(run, row) in runs {

@@ -71,13 +71,9 @@ impl<'a, C: Bits> Moves<'a, C> {
     #[inline(always)]
     fn slide(self, section: &Section, men: Points, planes: &mut Planes, best: &mut [Vector]) {
         let (split, [fixed, other]) = (self.after.split, section.on_ring);
-        let (sure, doubtful) = self.sort(men, self.group.free - men);
-        for edge in bits(split.edges.between(men, sure)) {
-            self.count(section, men ^ split.edges.ends(edge), best);
-        }
-        for edge in bits(split.edges.between(men, doubtful)) {
+        for edge in bits(split.edges.between(men, self.worth(men, self.group.free - men))) {
             let ends = split.edges.ends(edge);
-            self.weigh(section, men ^ ends, ends - men, false, best);
+            self.on_rest(section, men ^ ends, ends - men, false, best);
         }
         let completions = split.completions(men);
         let counting =
@@ -144,12 +140,8 @@ impl<'a, C: Bits> Moves<'a, C> {
     #[inline(always)]
     fn depart(self, on_ring: [usize; 2], men: Points, planes: &mut Planes, best: &mut [Vector]) {
         if let Some(next) = self.after.section(on_ring) {
-            let (sure, doubtful) = self.sort(men, men);
-            for from in sure {
-                self.count(next, men - from, best);
-            }
-            for from in doubtful {
-                self.weigh(next, men - from, from.into(), false, best);
+            for from in men {
+                self.on_rest(next, men - from, from.into(), false, best);
             }
         }
         self.on_ring(Change::Departure, on_ring, men, planes, best);
@@ -162,36 +154,31 @@ impl<'a, C: Bits> Moves<'a, C> {
             Mills::One | Mills::Two => self.after.split.board.double_completions(men),
             _ => Points::NONE,
         };
-        let (sure, doubtful) = self.sort(men, empty);
-        for to in sure {
-            self.count(next, men | to, best);
-        }
-        for to in doubtful {
-            self.weigh(next, men | to, to.into(), doubles.contains(to), best);
+        for to in self.worth(men, empty) {
+            self.on_rest(next, men | to, to.into(), doubles.contains(to), best);
         }
     }
 
-    /// Those of some `points` on the rest at which a move counts whatever is on the ring, and those at
-    /// which its man may be in a mill.
+    /// Those of some `points` on the rest at which a move may count.
     #[inline(always)]
-    fn sort(self, men: Points, points: Points) -> (Points, Points) {
+    fn worth(self, men: Points, points: Points) -> Points {
         let split = self.after.split;
-        let doubtful = points & split.board.completions(men | split.men(u8::MAX));
-        (if self.mills.count(0) { points - doubtful } else { Points::NONE }, doubtful)
-    }
-
-    /// A move that leaves the ring as it is and `men` on the rest, and counts in every lane.
-    #[inline(always)]
-    fn count(self, next: &Section, men: Points, best: &mut [Vector]) {
-        let run = &self.grades[self.run(next, men)..][..best.len()];
-        for (best, &grades) in best.iter_mut().zip(run) {
-            *best = self.cpu.greatest(*best, grades);
+        match self.mills.count(0) {
+            true => points,
+            false => points & split.board.completions(men | split.men(u8::MAX)),
         }
     }
 
-    /// Such a move, in the lanes in which its man's mills at `point` make it count.
+    /// A move that leaves the ring as it is and `men` on the rest. Its man's mills are those at `point`.
     #[inline(always)]
-    fn weigh(self, next: &Section, men: Points, point: Points, doubles: bool, best: &mut [Vector]) {
+    fn on_rest(
+        self,
+        next: &Section,
+        men: Points,
+        point: Points,
+        doubles: bool,
+        best: &mut [Vector],
+    ) {
         let (cpu, split) = (self.cpu, self.after.split);
         let completions = split.completions(men | point);
         let mills = u8::from(completions.contains_all(point)) + u8::from(doubles);
@@ -201,6 +188,12 @@ impl<'a, C: Bits> Moves<'a, C> {
             return;
         };
         let run = self.grades[self.run(next, men)..].iter();
+        if partners == 0 {
+            return best
+                .iter_mut()
+                .zip(run)
+                .for_each(|(best, &it)| *best = cpu.greatest(*best, it));
+        }
         let (partners, without) = ([partners; LANES], [if without { u8::MAX } else { 0 }; LANES]);
         for (best, (&grades, &on_ring)) in best.iter_mut().zip(run.zip(&next.states.men)) {
             let counts = cpu.equal(cpu.equal(cpu.and(on_ring, partners), NONE), without);
