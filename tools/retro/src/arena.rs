@@ -22,7 +22,7 @@ pub(crate) struct Arena<Name> {
 }
 
 impl<Name: Copy + Ord> Arena<Name> {
-    /// An arena that any products fit which have `room` grades in all, and are at most so `many`.
+    /// With space for any products of `room` grades in all, if they are at most so `many`.
     pub(crate) fn new(room: usize, many: usize) -> Result<Self, BuildError> {
         let grades = Grades::new(room.next_multiple_of(LINE) + many * LINE)?;
         Ok(Self { grades, tenants: Vec::new() })

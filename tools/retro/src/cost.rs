@@ -32,8 +32,8 @@ pub(crate) fn cores() -> u64 {
     cores.min(rayon::current_num_threads()) as u64
 }
 
-/// The private memory with which a table and its twin are solved by levels. The more one side is ahead, the
-/// more of its positions are won at the same few levels, and wait there as messages.
+/// The private memory with which a table and its twin are solved by levels. The more one side is ahead,
+/// the more of its positions are won at the same few levels, and wait there as messages.
 pub(crate) fn memory_for_levels(rules: &Rules, material: Material) -> u64 {
     let entries =
         graph::twins(material).into_iter().map(|it| Table::layout_of(rules, it).entries());

@@ -52,7 +52,7 @@ impl Schedule {
         let fixed = PROGRAM + threads + most(|cost| cost.file) + most(|cost| cost.buffers);
         let least = fixed + most(|cost| cost.products) + most(|cost| cost.private);
         let allowance = allowance(budget);
-        // Each of a wave's two kinds of memory may grow by its limit.
+        // A wave within this limit adds at most as much to the products, and to the private memory.
         let waves = waves(steps, (allowance.saturating_sub(least) / 2).min(SMALL_STEPS * cores()));
         let most = |part| waves.iter().map(|wave| total(wave, part)).max().unwrap_or(0);
         let (largest, beside) = (most(|cost| cost.products), fixed + most(|cost| cost.private));

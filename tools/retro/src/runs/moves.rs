@@ -1,7 +1,8 @@
 //! The kernel: the best move of some kind for each position of a run.
 //!
 //! The fixed side stands still, so all successors are in one group. A move on the rest leads to
-//! another run, lane for lane. One on the ring is a gather by a [link](super::links).
+//! another run, lane for lane. One on the ring is a gather by a [link](super::links) from
+//! [planes](super::planes).
 
 use merels_core::Points;
 use merels_core::cpu::{Bits, Vector};
@@ -114,12 +115,8 @@ impl<'a, C: Bits> Moves<'a, C> {
             let arrived = &mut [NONE; WIDEST][..next.width];
             self.arrive_on_rest(next.on_ring, men, empty, arrived);
             planes.copy(self.cpu, split, arrived, Mills::Whatever, 0);
-            gather(
-                self.cpu,
-                split.links(Change::Departure, Mills::Whatever, on_ring),
-                planes,
-                best,
-            );
+            let links = split.links(Change::Departure, Mills::Whatever, on_ring);
+            gather(self.cpu, links, planes, best);
         }
     }
 
@@ -189,10 +186,8 @@ impl<'a, C: Bits> Moves<'a, C> {
         };
         let run = self.grades[self.run(next, men)..].iter();
         if partners == 0 {
-            return best
-                .iter_mut()
-                .zip(run)
-                .for_each(|(best, &it)| *best = cpu.greatest(*best, it));
+            best.iter_mut().zip(run).for_each(|(best, &it)| *best = cpu.greatest(*best, it));
+            return;
         }
         let (partners, without) = ([partners; LANES], [if without { u8::MAX } else { 0 }; LANES]);
         for (best, (&grades, &on_ring)) in best.iter_mut().zip(run.zip(&next.states.men)) {

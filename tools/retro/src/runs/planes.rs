@@ -25,7 +25,7 @@ static NO_RUN: [Vector; WIDEST] = [NONE; WIDEST];
 pub(super) enum Plane {
     /// All of a run with the same men on the rest.
     Whole,
-    /// Its lanes in which those men make a mill with the point, or else the others.
+    /// Only its lanes in which those men make a mill with the point, or only the others.
     Across { closes: bool },
     /// The successors of slides to the point from the rest, or else the other way.
     Crossing { arrives: bool },
@@ -74,9 +74,9 @@ impl Planes {
                 continue;
             }
             for bridges in split.bridges.iter().filter(|it| it.are_in_mills) {
-                let (gaps, closes_all) = ([gaps; LANES], [u8::MAX * u8::from(!closes); LANES]);
+                let (gaps, without) = ([gaps; LANES], [u8::MAX * u8::from(!closes); LANES]);
                 let counts = |nth: usize| {
-                    cpu.equal(cpu.equal(cpu.and(bridges.points[nth], gaps), NONE), closes_all)
+                    cpu.equal(cpu.equal(cpu.and(bridges.points[nth], gaps), NONE), without)
                 };
                 let counts = [counts(0), counts(1), counts(2), counts(3)];
                 self.fill(
@@ -147,9 +147,10 @@ pub(super) struct Bridges {
     first: usize,
     /// Whether those lines are mills.
     are_in_mills: bool,
-    /// Their neighbours on the rest, and the numbers among those of each one's first and then of each
-    /// one's second. Where there is none, the last number is free to stand for it.
+    /// Their neighbours on the rest.
     ends: Points,
+    /// The number among those of each bridge's first end, and then of its second. A missing end has the
+    /// last number, which is then free.
     slots: [u8; 8],
     /// For each of them, the bit of the point that it is turned to in each lane.
     points: [Vector; 4],
