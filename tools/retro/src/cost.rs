@@ -56,8 +56,9 @@ impl Cost {
             Work::Deliver => 1.8,
             Work::Gather => 3.0,
             Work::Sweep if !step.material.is_moving() => 9.0,
+            Work::Sweep => 22.0,
             Work::Barred(Barred::Solve) => 95.0,
-            Work::Sweep | Work::Levels | Work::Barred(_) => 30.0,
+            Work::Levels | Work::Barred(_) => 30.0,
         };
         let each = |bytes: f64| (entries * bytes) as u64;
         // Lasker's game is so large that it needs the closer bound.
