@@ -5,7 +5,7 @@ use std::io::Read;
 use std::num::NonZeroU16;
 use std::path::PathBuf;
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, anyhow};
 use merels::records::Reader;
 use merels::{Engine, Error, Rules};
 pub use merels_uci::{MOST_HASH, MOST_THREADS};
@@ -87,7 +87,9 @@ impl Context {
         rayon::ThreadPoolBuilder::new()
             .num_threads(args.threads.unwrap_or(0))
             .build_global()
-            .context("cannot start the threads: ask for fewer with --threads")?;
+            .map_err(|cause| {
+                anyhow!("cannot start the threads ({cause}); ask for fewer with --threads")
+            })?;
         let rules = args.switches.applied_to(args.rules.map_or_else(default_rules, Ok)?);
         let folder = args.db.map_or_else(Engine::default_folder, Ok)?;
         let threads = rayon::current_num_threads();
