@@ -10,6 +10,9 @@ use crate::plan::Plan;
 use crate::runs;
 use crate::step::{Barred, Product, Step, Work};
 
+/// Small allocations leave gaps in the heap. Large ones have pages of their own.
+const MOST_GAPS: u64 = 32 << 20;
+
 /// The time and the bytes of a step.
 #[derive(Clone, Copy)]
 pub(crate) struct Cost {
@@ -77,7 +80,7 @@ impl Cost {
             seconds: entries * nanoseconds / 1e9,
             products: loaded + outputs,
             taken: loaded + sum(step.base.as_slice()),
-            private,
+            private: private + MOST_GAPS.min(private / 8),
             buffers: runs::buffers(&plan.rules, step.material) as u64,
             file: if step.work == Work::Deliver { file } else { 0 },
         }
