@@ -20,8 +20,9 @@ pub(in crate::moving) fn look_ahead(
     best: &mut [Grade],
 ) -> Result<(), BuildError> {
     let (layout, stuck) = (&frame.layout, frame.stuck());
-    let others = subsets(layout.block(0).free.len() - 1, layout.other_men() - 1).collect();
-    let moves = QuietMoves { cpu, frame, twin, ways: frame.ways(), others };
+    let room = layout.block(0).free.len() - 1;
+    let sets = (0..layout.other_men()).map(|men| subsets(room, men).collect()).collect();
+    let moves = QuietMoves { cpu, frame, twin, ways: frame.ways(), sets };
     // The mover's bar does not change its quiet moves, so they take the rows with no bar.
     let mut quiet = Grades::new(layout.entries())?;
     chunks::split(layout, &mut quiet, 4).into_par_iter().for_each_init(Vec::new, |rows, chunk| {
@@ -56,16 +57,15 @@ struct QuietMoves<'a, C> {
     frame: &'a Frame,
     twin: &'a [Grade],
     ways: Vec<Points>,
-    /// The sets of the men that stand still.
-    others: Vec<u32>,
+    /// The sets of men that stand still, by their number.
+    sets: Vec<Vec<u32>>,
 }
 
 impl<C: Bits> QuietMoves<'_, C> {
-    /// The sets of the men that stand still, on some points.
+    /// The sets of so many men on some points.
     #[inline(always)]
-    fn others(&self, room: u32) -> impl Iterator<Item = u32> {
-        let sets = binomial(room.count_ones() as usize, self.frame.layout.other_men() - 1);
-        self.others[..sets].iter().map(
+    fn sets(&self, room: u32, men: usize) -> impl Iterator<Item = u32> {
+        self.sets[men][..binomial(room.count_ones() as usize, men)].iter().map(
             #[inline(always)]
             move |&set| self.cpu.deposit(set, room),
         )
@@ -87,15 +87,26 @@ impl<C: Bits> QuietMoves<'_, C> {
         for ((row, men), grade) in rows.iter_mut().zip(movers).zip(&self.twin[block.start..]) {
             *row = u32::from(grade.before().0) << 24 | board.in_mills(men).bits();
         }
+        let still = self.frame.layout.other_men() - 1;
         for way in self.ways.iter().filter(|&&way| block.free.contains_all(way)) {
             let ends = self.cpu.extract(way.bits(), block.free.bits());
             let (way, end) = (way.bits(), ends & ends.wrapping_neg());
-            for others in self.others(((1 << block.free.len()) - 1) ^ ends) {
-                let (one, other) = (ranks.rank(others | end), ranks.rank(others | ends ^ end));
-                let (there, back) = (rows[other], rows[one]);
-                let counts = u32::from((there | back) & way == 0).wrapping_neg();
-                best[one] = Grade(((there & counts) >> 24) as u8).max(best[one]);
-                best[other] = Grade(((back & counts) >> 24) as u8).max(best[other]);
+            let (below, above) = (end.ilog2() as usize, ((1 << block.free.len()) - end) ^ ends);
+            // Rows that differ only in the men below both ends lie side by side.
+            for low in 0..=below.min(still) {
+                let len = binomial(below, low);
+                for high in self.sets(above, still - low) {
+                    let men = high | ((1 << low) - 1);
+                    let (one, other) = (ranks.rank(men | end), ranks.rank(men | ends ^ end));
+                    let (before, after) = best.split_at_mut(other);
+                    let grades = before[one..][..len].iter_mut().zip(&mut after[..len]);
+                    let moves = rows[one..][..len].iter().zip(&rows[other..][..len]);
+                    for ((one, other), (back, there)) in grades.zip(moves) {
+                        let counts = u32::from((there | back) & way == 0).wrapping_neg();
+                        *one = Grade(((there & counts) >> 24) as u8).max(*one);
+                        *other = Grade(((back & counts) >> 24) as u8).max(*other);
+                    }
+                }
             }
         }
     }
@@ -124,7 +135,8 @@ impl<C: Bits> QuietMoves<'_, C> {
             (layout.board(), layout.block(layout.classes().orbit(block.men).class));
         let origins = if self.frame.flies { block.free } else { board.neighbours(bar.to) };
         for from in origins & block.free {
-            for others in self.others((block.free - from).bits()).map(Points::from_bits) {
+            let others = self.sets((block.free - from).bits(), layout.other_men() - 1);
+            for others in others.map(Points::from_bits) {
                 if !board.completions(others).contains(bar.to) {
                     let (before, men) = (others | from, others | bar.to);
                     let after = Army { men, hand: 0, bar: bar_after(board, before, men) };
